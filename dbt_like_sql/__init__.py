@@ -1,0 +1,1 @@
+"""SQL models with ref() lineage, and the SQL of the gates."""

@@ -1,0 +1,4 @@
+from jarvis_assets.cli.main import main
+
+if __name__ == "__main__":
+    main()

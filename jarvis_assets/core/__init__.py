@@ -1,0 +1,1 @@
+"""The records and small rules that all three workflows share."""

@@ -1,0 +1,36 @@
+"""Shipped and user-written TOML files, validated on load."""
+
+import tomllib
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from jarvis_assets.core.errors import InputError
+from jarvis_assets.core.text import decode_text
+
+
+class DataFile(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+Schema = TypeVar("Schema", bound=BaseModel)
+
+
+def load_shipped(path: Path, schema: type[Schema]) -> Schema:
+    return _parse(path, path.read_text(encoding="utf-8"), schema)
+
+
+def load_users(path: Path, schema: type[Schema]) -> Schema:
+    """A file that a person saved, in whatever encoding their editor chose."""
+    return _parse(path, decode_text(path.read_bytes()), schema)
+
+
+def _parse(path: Path, text: str, schema: type[Schema]) -> Schema:
+    try:
+        return schema.model_validate(tomllib.loads(text))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path}: not valid TOML: {error}") from error
+    except ValidationError as error:
+        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+        raise InputError(f"{path}: {faults}") from error

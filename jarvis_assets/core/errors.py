@@ -1,0 +1,5 @@
+"""Mistakes of the user's, which get one message and no traceback."""
+
+
+class InputError(Exception):
+    """Input that cannot be used. The message names the file or value, the cause and, if there is one, the fix."""

@@ -1,0 +1,1 @@
+"""Files in, verbatim and located text out."""

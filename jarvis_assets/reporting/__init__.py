@@ -1,0 +1,1 @@
+"""Typed report blocks and their renderers."""

@@ -1,0 +1,1 @@
+"""Review of Chinese government-procurement tenders, as plain functions over plain records."""

@@ -1,0 +1,95 @@
+"""What the rules make of a tender: clause roles, review points and each rule's result."""
+
+from enum import StrEnum
+
+from jarvis_assets.core.records import Claim, Record, Row, Severity
+
+
+class Section(StrEnum):
+    FRONT = "front"
+    NOTICE = "notice"
+    INSTRUCTIONS = "instructions"
+    QUALIFICATION = "qualification"
+    TECHNICAL = "technical"
+    COMMERCIAL = "commercial"
+    SCORING = "scoring"
+    CONTRACT = "contract"
+    FORMS = "forms"
+    GENERAL_TERMS = "general_terms"
+    """The agency's standard text, which the project's own chapters override."""
+    UNKNOWN = "unknown"
+
+
+class Role(StrEnum):
+    REQUIREMENT = "requirement"
+    QUALIFICATION = "qualification"
+    SCORING = "scoring"
+    CONTRACT = "contract"
+    FORM = "form"
+    POLICY = "policy"
+    DEFINITION = "definition"
+    ATTACHMENT = "attachment"
+    NAVIGATION = "navigation"
+    """A contents line or a bare heading."""
+
+
+BINDING_ROLES = frozenset({Role.REQUIREMENT, Role.QUALIFICATION, Role.SCORING, Role.CONTRACT})
+
+
+class Clause(Row):
+    """One for each evidence chunk."""
+
+    chunk_id: str
+    section: Section
+    role: Role
+    certain: bool = True
+    lot: str | None = None
+
+
+class Element(Record):
+    """One condition of a rule, and whether the clause meets it."""
+
+    name: str
+    met: bool
+
+
+class ReviewPoint(Claim):
+    """An alleged breach. Its statement is the rule's title.
+
+    Repeats of one fault are one point: the first direct citation is its main place, and the other citations are its
+    other places. A point about a missing clause has no citation, and lists the sections that were searched.
+    """
+
+    rule_id: str
+    family: str
+    category: str
+    severity: Severity
+    decision_key: str
+    """The rule and the normalized clause, by which a decision carries over to another draft."""
+    authorities: tuple[str, ...]
+    """Ids of the articles in force at the tender's date and place."""
+    reason: str
+    suggestion: str
+    replacement: str | None = None
+    """Wording to paste over the main quote; empty to delete it; None where the fix takes judgement."""
+    elements: tuple[Element, ...] = ()
+    searched: tuple[str, ...] = ()
+    lot: str | None = None
+
+
+class RuleStatus(StrEnum):
+    FIRED = "fired"
+    PASSED = "passed"
+    NOT_APPLICABLE = "not_applicable"
+    NOT_EVALUABLE = "not_evaluable"
+
+
+class RuleResult(Row):
+    """Every rule leaves one."""
+
+    rule_id: str
+    title: str
+    family: str
+    core: bool
+    status: RuleStatus
+    detail: str = ""

@@ -1,0 +1,1 @@
+"""Network, database and environment access. Imports nothing else of the project."""

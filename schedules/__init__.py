@@ -1,0 +1,1 @@
+"""Schedules ask for runs by job name and do no work."""

@@ -1,0 +1,1 @@
+"""Sensors ask for runs by job name and do no work."""

@@ -1,0 +1,19 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from resources.home import Home
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Each test has its own home, none of the developer's settings, and no network beyond loopback."""
+    for name in [name for name in os.environ if name.startswith(("JARVIS_", "DAGSTER_"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("JARVIS_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("JARVIS_OFFLINE", "1")
+    return Home.current()
