@@ -1,0 +1,105 @@
+"""A PDF page's text with each table row on one line, and where its numbers stand."""
+
+import ctypes
+import re
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+import pypdfium2
+import pypdfium2.raw
+
+from jarvis_assets.documents.pages_records import Page
+
+# PDFium does not see that a line has ended when its last glyph is as flat as a dash or a Chinese full stop.
+_LINE_END = re.compile(r"\r\n|(?<=[-—–－。]) (?=\S)")
+_ENDS_IN_A_CELL = re.compile(r"[\d)）%—–-]\s*$|百分点\s*$")
+_LAST_DIGIT = re.compile(r"\d(?![\d,.])")
+_ONE_CELL = re.compile(r"[\s$(（-]*\d[\d,.]*[)）%\s]*")
+# U+FFFE is PDFium's mark for a hyphen at a line's end.
+_STRAY = str.maketrans({"\ufffe": "-", "\xa0": " ", "\t": " ", "\r": " ", "\n": " ", "\x00": " "})
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+COLUMN_RUN = 5
+"""This many lone numbers, one under another, show a table that was drawn column by column."""
+SAME_LINE_POINTS = 3
+
+
+class _Piece(NamedTuple):
+    """Text that PDFium gave as one line, and the index of its first character."""
+
+    start: int
+    text: str
+
+
+class _Glyphs:
+    """Positions as a reader sees them: x grows to the right and y downwards, whatever the page's rotation."""
+
+    def __init__(self, text_page: pypdfium2.PdfTextPage, rotation: int) -> None:
+        self._handle = text_page.raw
+        self._rotation = rotation
+        self._box = pypdfium2.raw.FS_RECTF()
+
+    def at(self, index: int) -> tuple[float, float]:
+        """The right edge and the middle of a character."""
+        box = self._box
+        pypdfium2.raw.FPDFText_GetLooseCharBox(self._handle, index, ctypes.byref(box))
+        across, up = (box.left + box.right) / 2, (box.top + box.bottom) / 2
+        if self._rotation == 90:
+            return box.top, across
+        if self._rotation == 270:
+            return -box.bottom, -across
+        return (-box.left, up) if self._rotation == 180 else (box.right, -up)
+
+
+def pdf_page(page: pypdfium2.PdfPage, number: int) -> Page:
+    text_page = page.get_textpage()
+    glyphs = _Glyphs(text_page, page.get_rotation())
+    pieces = _pieces(text_page.get_text_range(errors="replace"), glyphs)
+    lines = _by_height(pieces, glyphs) if _drawn_by_column(pieces, glyphs) else [[piece] for piece in pieces]
+    parts: list[str] = []
+    edges: dict[int, int] = {}
+    length = 0
+    for line in lines:
+        for piece in line:
+            if _ENDS_IN_A_CELL.search(piece.text[-8:]):
+                for digit in _LAST_DIGIT.finditer(piece.text):
+                    edges[length + digit.end()] = round(glyphs.at(piece.start + digit.start())[0])
+            parts += [piece.text, "\n" if piece is line[-1] else " "]
+            length += len(piece.text) + 1
+    text_page.close()
+    return Page(number, "".join(parts[:-1]), edges=edges)
+
+
+def _pieces(text: str, glyphs: _Glyphs) -> list[_Piece]:
+    pieces, start, shift = [], 0, 0
+    for end in _LINE_END.finditer(text + "\r\n"):
+        if end[0] == " " and glyphs.at(end.end() + shift)[0] >= glyphs.at(end.start() - 1 + shift)[0]:
+            continue
+        line = text[start : end.start()].translate(_STRAY).rstrip()
+        if line:
+            pieces.append(_Piece(start + shift + len(line) - len(line.lstrip()), line.lstrip()))
+        # PDFium counts a character beyond the basic plane as two.
+        shift += len(_ASTRAL.findall(line))
+        start = end.end()
+    return pieces
+
+
+def _drawn_by_column(pieces: list[_Piece], glyphs: _Glyphs) -> bool:
+    for lone, group in groupby(pieces, key=lambda piece: bool(_ONE_CELL.fullmatch(piece.text))):
+        run = list(group)
+        if lone and len(run) >= COLUMN_RUN:
+            places = [glyphs.at(piece.start + len(piece.text) - 1) for piece in run]
+            steps = sum(abs(x - below_x) < 8 and below_y > y + 5 for (x, y), (below_x, below_y) in pairwise(places))
+            if steps >= COLUMN_RUN - 1 and any(re.search(r"\d,\d{3}", piece.text) for piece in run):
+                return True
+    return False
+
+
+def _by_height(pieces: list[_Piece], glyphs: _Glyphs) -> list[list[_Piece]]:
+    places = {piece: glyphs.at(piece.start) for piece in pieces}
+    lines: list[list[_Piece]] = []
+    for piece in sorted(pieces, key=lambda piece: places[piece][1]):
+        if lines and places[piece][1] - places[lines[-1][0]][1] < SAME_LINE_POINTS:
+            lines[-1].append(piece)
+        else:
+            lines.append([piece])
+    return [sorted(line, key=places.__getitem__) for line in lines]
