@@ -73,6 +73,10 @@ class ReviewPoint(Claim):
     replacement: str | None = None
     """Wording to paste over the main quote; empty to delete it; None where the fix takes judgement."""
     elements: tuple[Element, ...] = ()
+    doubts: tuple[str, ...] = ()
+    """What the rule itself found that a person must weigh. Each becomes a challenge."""
+    exclusions: tuple[str, ...] = ()
+    """What the rule itself found that excuses the clause. Each becomes a fatal challenge."""
     searched: tuple[str, ...] = ()
     lot: str | None = None
 

@@ -1,0 +1,1 @@
+"""Named Python finders, for rules that a pattern cannot decide."""

@@ -1,0 +1,137 @@
+"""Everything a review is judged by: rules, lexicons, domain profiles, policy and law, shipped and the user's own."""
+
+import hashlib
+import importlib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from string import Formatter
+
+from jarvis_assets.core.datafiles import load_shipped, load_users
+from jarvis_assets.core.errors import InputError
+from jarvis_assets.tender.hits import Hit
+from jarvis_assets.tender.law import Law, load_law
+from jarvis_assets.tender.patterns import Vocabulary, compiled_with_timeout
+from jarvis_assets.tender.rule_files import DomainProfile, Lexicon, LexiconFile, Policy, Rule
+
+DATA = Path(__file__).parent / "data"
+LARGEST_RULE_FILE = 1_000_000
+
+
+@dataclass(frozen=True)
+class Library:
+    rules: Mapping[str, Rule]
+    rule_files: Mapping[str, Path]
+    users_rules: frozenset[str]
+    lexicons: Mapping[str, Lexicon]
+    profiles: Mapping[str, DomainProfile]
+    policy: Policy
+    law: Law
+    digest: str
+    _vocabularies: dict[frozenset[str], Vocabulary] = field(default_factory=dict, repr=False, compare=False)
+
+    def vocabulary(self, domains: Iterable[str] = ()) -> Vocabulary:
+        """The core lexicons, widened by those of the given domain profiles."""
+        key = frozenset(domains)
+        if key not in self._vocabularies:
+            parts = {name: [lexicon] for name, lexicon in self.lexicons.items()}
+            for domain in sorted(key & self.profiles.keys()):
+                for name, lexicon in self.profiles[domain].lexicons.items():
+                    parts.setdefault(name, []).append(lexicon)
+            self._vocabularies[key] = Vocabulary(parts)
+        return self._vocabularies[key]
+
+
+def load_library(user_folder: Path | None = None) -> Library:
+    """`user_folder` is the Jarvis home. A mistake in one of its files raises InputError."""
+    rules: dict[str, Rule] = {}
+    files: dict[str, Path] = {}
+    users_files = _users_files(user_folder, "rules", "*.toml")
+    for path in [*sorted(DATA.glob("rules/*/*.toml")), *users_files]:
+        rule = _load_users_rule(path) if path in users_files else load_shipped(path, Rule)
+        if rule.id in rules:
+            raise InputError(f"{path}: the id {rule.id} is already used by {files[rule.id]}; choose another")
+        rules[rule.id], files[rule.id] = rule, path
+    profiles = [load_shipped(path, DomainProfile) for path in sorted(DATA.glob("profiles/*.toml"))]
+    library = Library(
+        rules=rules,
+        rule_files=files,
+        users_rules=frozenset(rule_id for rule_id, path in files.items() if path in users_files),
+        lexicons={
+            name: lexicon
+            for path in sorted(DATA.glob("lexicons/*.toml"))
+            for name, lexicon in load_shipped(path, LexiconFile).lexicons.items()
+        },
+        profiles={profile.id: profile for profile in profiles},
+        policy=load_shipped(DATA / "policy.toml", Policy),
+        law=load_law(user_folder),
+        digest=library_digest(user_folder),
+    )
+    # Shipped rules get the same check from the tests; it compiles every pattern, which a review need not wait for.
+    for rule_id in sorted(library.users_rules):
+        try:
+            check_rule(rules[rule_id], library)
+        except InputError as error:
+            raise InputError(f"{files[rule_id]}: {error}") from error
+    return library
+
+
+def library_digest(user_folder: Path | None = None) -> str:
+    """Changes whenever a file that a verdict depends on does. Nothing is parsed."""
+    users_files = [*_users_files(user_folder, "rules", "*.toml"), *_users_files(user_folder, "law", "*")]
+    digest = hashlib.sha256()
+    for path in [*sorted(DATA.rglob("*.toml")), *users_files]:
+        digest.update(path.name.encode("utf-8", "replace") + b"\0" + path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:16]
+
+
+def finder_named(name: str) -> Callable[..., Iterable[Hit]]:
+    module, function = name.split(".")
+    try:
+        return getattr(importlib.import_module(f"jarvis_assets.tender.finders.{module}"), function)
+    except (ModuleNotFoundError, AttributeError) as error:
+        raise InputError(f"finder: there is none named {name}") from error
+
+
+def check_rule(rule: Rule, library: Library) -> None:
+    """Raises InputError if the rule names something that does not exist, or one of its patterns is invalid."""
+    for key, named, known in [
+        ("authority", rule.authority, library.law.authorities),
+        ("profiles", rule.profiles, library.profiles),
+        ("yields_to", rule.yields_to, library.rules),
+    ]:
+        if unknown := sorted(set(named) - set(known)):
+            raise InputError(f"{key}: {', '.join(unknown)} is not known")
+    for condition in rule.conditions():
+        try:
+            expression = compiled_with_timeout(library.vocabulary(rule.profiles).expand(condition.pattern))
+        except InputError as error:
+            raise InputError(f"condition “{condition.name}”: {error}") from error
+        if expression.fullmatch("") and any(condition is match.requires[0] for match in rule.match):
+            raise InputError(f"condition “{condition.name}”: the pattern matches empty text, so it quotes nothing")
+    if rule.match:
+        _check_placeholders(rule)
+
+
+def _check_placeholders(rule: Rule) -> None:
+    for key, template in [("reason", rule.reason), ("suggestion", rule.suggestion)]:
+        try:
+            fields = {(name, spec, conversion) for _, name, spec, conversion in Formatter().parse(template)}
+        except ValueError as error:
+            raise InputError(f"{key}: {error}; write a literal brace twice") from error
+        if fields - {("words", "", None), (None, None, None)}:
+            raise InputError(f"{key}: the only placeholder is {{words}}; write a literal brace twice")
+
+
+def _load_users_rule(path: Path) -> Rule:
+    if path.stat().st_size > LARGEST_RULE_FILE:
+        raise InputError(f"{path}: larger than {LARGEST_RULE_FILE:,} bytes, which no rule file is")
+    rule = load_users(path, Rule)
+    if rule.finder:
+        raise InputError(f"{path}: finder: only shipped rules name one; use [[match]] tables")
+    return rule
+
+
+def _users_files(user_folder: Path | None, folder: str, glob: str) -> list[Path]:
+    found = (user_folder / folder).rglob(glob) if user_folder else ()
+    return sorted(path for path in found if path.is_file() and not path.name.startswith((".", "~")))

@@ -1,0 +1,169 @@
+"""Runs the [[match]] tables of a rule over a tender's sentences."""
+
+import re
+import time
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+from jarvis_assets.core.records import Citation
+from jarvis_assets.tender.hits import Hit, NotEvaluable
+from jarvis_assets.tender.library import Library
+from jarvis_assets.tender.patterns import matches
+from jarvis_assets.tender.review_records import BINDING_ROLES, Element, Role
+from jarvis_assets.tender.rule_files import Condition, Match, Rule, Scope
+from jarvis_assets.tender.sentences import Sentence, tidy
+from jarvis_assets.tender.tender import Tender
+
+Span = tuple[int, int]
+LONGEST_WORDS = 60
+# A sentence is judged at its first few matches only, so that time stays linear however long it is.
+MATCHES_PER_SENTENCE = 8
+
+
+@dataclass(frozen=True)
+class _Corpus:
+    """Sentences as the lines of one text, so that a pattern passes over them in a single call."""
+
+    sentences: list[Sentence]
+    text: str
+    starts: list[int]
+
+    @classmethod
+    def of(cls, sentences: list[Sentence]) -> "_Corpus":
+        starts = list(accumulate((len(sentence.text) + 1 for sentence in sentences), initial=0))
+        return cls(sentences, "\n".join(sentence.text for sentence in sentences), starts)
+
+
+class Matcher:
+    def __init__(self, tender: Tender, library: Library) -> None:
+        self._tender = tender
+        self._library = library
+        self._vocabulary = library.vocabulary(tender.profile.domains)
+        self._corpora: dict[frozenset[Role], _Corpus] = {}
+        self._found: dict[tuple[str, Scope, str], bool] = {}
+        self._deadline: float | None = None
+
+    def hits(self, rule: Rule) -> list[Hit]:
+        """At most one for each sentence: that of the rule's first match which stands firmest."""
+        limit = self._library.policy.pattern_timeout_seconds
+        self._deadline = time.monotonic() + limit if rule.id in self._library.users_rules else None
+        best: dict[tuple[str, int, int], Hit] = {}
+        try:
+            for match in rule.match:
+                for sentence, hit in self._hits_of(match, rule):
+                    place = (sentence.chunk.file, sentence.chunk.position, sentence.start)
+                    best[place] = min(
+                        best.get(place, hit), hit, key=lambda hit: (bool(hit.exclusions), bool(hit.doubts))
+                    )
+        except TimeoutError as error:
+            raise NotEvaluable(self._library.policy.wording["timed_out"]) from error
+        return [best[place] for place in sorted(best)]
+
+    def _hits_of(self, match: Match, rule: Rule) -> Iterator[tuple[Sentence, Hit]]:
+        corpus = self._corpus(match.roles or rule.roles)
+        last, count = -1, 0
+        for found in self._matches(match.requires[0], corpus.text):
+            index = bisect_right(corpus.starts, found.start()) - 1
+            last, count = index, count + 1 if index == last else 1
+            if count > MATCHES_PER_SENTENCE or not found[0].strip():
+                continue
+            sentence, offset = corpus.sentences[index], corpus.starts[index]
+            start, end = _words(found) or found.span()
+            words = (max(start - offset, 0), min(end - offset, len(sentence.text)))
+            if words[0] < words[1] and (hit := self._judge(match, rule, sentence, words)):
+                yield sentence, hit
+
+    def _judge(self, match: Match, rule: Rule, sentence: Sentence, words: Span) -> Hit | None:
+        for condition in match.requires[1:]:
+            if condition.within != Scope.SENTENCE:
+                if not self._holds(condition, sentence, words):
+                    return None
+            elif found := next(self._matches(condition, sentence.text), None):
+                words = _words(found) or words
+            else:
+                return None
+
+        def met(conditions: Iterable[Condition]) -> list[str]:
+            return [condition.name for condition in conditions if self._holds(condition, sentence, words)]
+
+        policy = self._library.policy
+        exclusions = met([*match.unless, *rule.unless, *policy.exclusions])
+        doubts = [] if exclusions else met([*match.doubts, *rule.doubts, *policy.doubts])
+        named = sentence.cite(words[0], min(words[1], words[0] + LONGEST_WORDS))
+        exact = match.replacement is not None and words[1] - words[0] <= policy.longest_quote
+        return Hit(
+            citations=(sentence.cite(*words) if exact else self._readable(sentence, words),),
+            values={"words": self._tender.quote(named)},
+            elements=tuple(Element(name=condition.name, met=True) for condition in match.requires),
+            doubts=tuple(filter(None, [match.doubt, *doubts])),
+            exclusions=tuple(exclusions[:1]),
+            lot=sentence.clause.lot,
+            replacement=match.replacement if exact else None,
+        )
+
+    def _holds(self, condition: Condition, sentence: Sentence, words: Span) -> bool:
+        def found_in(text: str) -> bool:
+            return next(self._matches(condition, text), None) is not None
+
+        if condition.within == Scope.PHRASE:
+            return found_in(sentence.text[slice(*_phrase(sentence.text, words))])
+        if condition.within == Scope.SENTENCE:
+            return found_in(sentence.text)
+        if condition.within in (Scope.CONTEXT, Scope.CLAUSE) and found_in(sentence.context):
+            return True
+        if condition.within == Scope.CONTEXT:
+            return False
+        key = (condition.pattern, condition.within, sentence.chunk.chunk_id if condition.within == Scope.CLAUSE else "")
+        if key not in self._found:
+            self._found[key] = found_in(self._wide_text(condition.within, sentence))
+        return self._found[key]
+
+    def _wide_text(self, scope: Scope, sentence: Sentence) -> str:
+        if scope == Scope.CLAUSE:
+            return tidy(sentence.chunk.text)
+        if scope == Scope.PROJECT:
+            return tidy(self._tender.profile.project_name or "")
+        return self._corpus(BINDING_ROLES, with_noise=False).text
+
+    def _matches(self, condition: Condition, text: str) -> Iterator[re.Match[str]]:
+        seconds = None if self._deadline is None else self._deadline - time.monotonic()
+        if seconds is not None and seconds <= 0:
+            raise TimeoutError
+        return matches(self._vocabulary.expand(condition.pattern), text, seconds)
+
+    def _corpus(self, roles: frozenset[Role], with_noise: bool = True) -> _Corpus:
+        # Forms and quoted policy are searched too, so that the trace shows what was set aside and why.
+        if with_noise and roles >= BINDING_ROLES:
+            roles |= {Role.FORM, Role.POLICY}
+        if roles not in self._corpora:
+            other = {profile.source_id for profile in self._tender.profiles if profile.file_type == "other"}
+            self._corpora[roles] = _Corpus.of(
+                [
+                    sentence
+                    for sentence in self._tender.sentences
+                    if sentence.clause.role in roles and sentence.chunk.source_id not in other
+                ]
+            )
+        return self._corpora[roles]
+
+    def _readable(self, sentence: Sentence, words: Span) -> Citation:
+        """The sentence if it is short, else the phrases around the words."""
+        policy, text = self._library.policy, sentence.text
+        start, end = (0, len(text)) if len(text) <= policy.comfortable_quote else _phrase(text, words)
+        if end - start < policy.comfortable_quote // 4:
+            start, end = _phrase(text, (max(start - 1, 0), min(end + 1, len(text))))
+        margin = max((2 * policy.comfortable_quote - (words[1] - words[0])) // 2, 0)
+        citation = sentence.cite(max(start, words[0] - margin), min(end, words[1] + margin))
+        return citation.model_copy(update={"end": min(citation.end, citation.start + policy.longest_quote)})
+
+
+def _words(found: re.Match[str]) -> Span | None:
+    return found.span("words") if "words" in found.re.groupindex and found["words"] else None
+
+
+def _phrase(text: str, words: Span) -> Span:
+    """From the comma before the words to the comma after them."""
+    end = text.find(",", words[1])
+    return text.rfind(",", 0, words[0]) + 1, len(text) if end < 0 else end

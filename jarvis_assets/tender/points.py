@@ -1,0 +1,137 @@
+"""Runs every rule, and gathers what they find into review points."""
+
+import re
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
+
+from jarvis_assets.core.ids import content_id
+from jarvis_assets.core.records import Basis, BasisKind, Stance
+from jarvis_assets.core.text import plain
+from jarvis_assets.tender.hits import Hit, NotApplicable, NotEvaluable
+from jarvis_assets.tender.library import Library, finder_named
+from jarvis_assets.tender.matching import Matcher
+from jarvis_assets.tender.review_records import BINDING_ROLES, ReviewPoint, RuleResult, RuleStatus
+from jarvis_assets.tender.rule_files import Rule
+from jarvis_assets.tender.tender import Tender
+
+WORDS_NAMED = 6
+_ITEM_NUMBER = re.compile(r"^\W*(?:\d{1,2}(?:\.\d{1,2})*|[一二三四五六七八九十]+)\s*[、.．)）]")
+
+
+def raise_review_points(tender: Tender, library: Library) -> tuple[list[ReviewPoint], list[RuleResult]]:
+    matcher = Matcher(tender, library) if tender.is_tender else None
+    points: list[ReviewPoint] = []
+    results = []
+    for rule in library.rules.values():
+        try:
+            hits = _hits(rule, matcher, tender, library)
+        except NotApplicable as why:
+            status, detail = RuleStatus.NOT_APPLICABLE, str(why)
+        except NotEvaluable as why:
+            status, detail = RuleStatus.NOT_EVALUABLE, str(why)
+        else:
+            points += [_point(rule, repeats, tender, library) for repeats in _faults(rule, hits, tender, library)]
+            fired = any(not hit.exclusions and _binds(hit, tender) for hit in hits)
+            status = RuleStatus.FIRED if fired else RuleStatus.PASSED
+            detail = library.policy.wording["all_filtered"] if hits and not fired else ""
+        results.append(
+            RuleResult(
+                case_id=tender.case_id,
+                rule_id=rule.id,
+                title=rule.title,
+                family=rule.family,
+                core=rule.core,
+                status=status,
+                detail=detail,
+            )
+        )
+    return points, results
+
+
+def _hits(rule: Rule, matcher: Matcher | None, tender: Tender, library: Library) -> list[Hit]:
+    wording = library.policy.wording
+    if matcher is None:
+        raise NotApplicable(wording["not_a_tender"])
+    if not rule.core and rule.profiles.isdisjoint(tender.profile.domains):
+        names = "、".join(library.profiles[profile].name for profile in sorted(rule.profiles))
+        raise NotApplicable(wording["other_domain"].format(names=names))
+    if rule.authority and not _in_force(rule.authority, tender, library):
+        raise NotApplicable(wording["not_in_force"])
+    hits = finder_named(rule.finder)(tender, library) if rule.finder else matcher.hits(rule)
+    return [replace(hit, doubts=(rule.doubt, *hit.doubts)) if rule.doubt else hit for hit in hits]
+
+
+def _in_force(ids: Iterable[str], tender: Tender, library: Library) -> tuple[str, ...]:
+    day, region = tender.profile.law_date, tender.profile.region
+    return tuple(name for name in ids if library.law.authorities[name].applies(day, region))
+
+
+def _binds(hit: Hit, tender: Tender) -> bool:
+    roles = {tender.clause_by_id[citation.chunk_id].role for citation in hit.citations}
+    return not roles or not roles.isdisjoint(BINDING_ROLES)
+
+
+def _faults(rule: Rule, hits: list[Hit], tender: Tender, library: Library) -> list[list[Hit]]:
+    """Hits with the same words are one fault. So are all of a rule's hits, where it finds too many to list apart."""
+
+    def standing(hit: Hit) -> Hashable:
+        chunks = [citation.chunk_id for citation in hit.citations[:1]]
+        certain = all(tender.clause_by_id[chunk].certain for chunk in chunks)
+        return hit.lot, hit.exclusions, hit.doubts, hit.authority, _binds(hit, tender), certain
+
+    faults: list[list[Hit]] = []
+    for alike in _grouped(hits, standing):
+        apart = _grouped(alike, lambda hit: tuple(map(plain, hit.values.values())))
+        firm = not alike[0].exclusions and not alike[0].doubts and _binds(alike[0], tender)
+        faults += apart if rule.finder or (firm and len(apart) <= library.policy.points_per_rule) else [alike]
+    return faults
+
+
+def _grouped(hits: list[Hit], key: Callable[[Hit], Hashable]) -> list[list[Hit]]:
+    groups: dict[Hashable, list[Hit]] = {}
+    for hit in hits:
+        groups.setdefault(key(hit), []).append(hit)
+    return list(groups.values())
+
+
+def _point(rule: Rule, repeats: list[Hit], tender: Tender, library: Library) -> ReviewPoint:
+    main = repeats[0]
+    citations = tuple(dict.fromkeys(citation for hit in repeats for citation in hit.citations))
+    values = main.values if rule.finder else {"words": _named_words(repeats)}
+    quotes = {_ITEM_NUMBER.sub("", tender.quote(cited)) for cited in citations if cited.stance == Stance.DIRECT}
+    # The rule's own wording is where the thresholds in its reason, suggestion and objections come from.
+    wording = " ".join(
+        [rule.title, rule.reason, rule.suggestion, *(() if rule.finder else main.doubts + main.exclusions)]
+    )
+    wording += f" {rule.doubt or ''}"
+    own = [Basis(kind=BasisKind.AUTHORITY, text=wording.strip())] if re.search(r"\d", wording) else []
+    return ReviewPoint(
+        case_id=tender.case_id,
+        claim_id=content_id(
+            "tender", tender.case_id, rule.id, main.lot, citations, values, main.doubts, main.exclusions
+        ),
+        statement=rule.title,
+        citations=citations,
+        bases=tuple(dict.fromkeys([*(basis for hit in repeats for basis in hit.bases), *own])),
+        missing=main.missing,
+        rule_id=rule.id,
+        family=rule.family,
+        category=rule.category,
+        severity=main.severity or rule.severity,
+        # Every place counts, so that dismissing a point never hides a place that a later draft adds to it.
+        decision_key=f"{rule.id}:{content_id(main.lot, *sorted(set(map(plain, quotes or values.values()))))}",
+        authorities=_in_force(rule.authority if main.authority is None else main.authority, tender, library),
+        reason=rule.reason.format_map(values),
+        suggestion=rule.suggestion.format_map(values),
+        replacement=main.replacement,
+        elements=main.elements,
+        doubts=main.doubts,
+        exclusions=main.exclusions,
+        searched=main.searched,
+        lot=main.lot,
+    )
+
+
+def _named_words(repeats: list[Hit]) -> str:
+    words = list({plain(hit.values["words"]): hit.values["words"] for hit in reversed(repeats)}.values())[::-1]
+    return "".join(f"“{word}”" for word in words[:WORDS_NAMED]) + ("等" if len(words) > WORDS_NAMED else "")

@@ -1,0 +1,64 @@
+"""The indexed view of one case that rules and finders read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from jarvis_assets.core.records import Citation, EvidenceChunk, Gap, Source
+from jarvis_assets.tender.profile_records import DocumentProfile, Fact
+from jarvis_assets.tender.review_records import BINDING_ROLES, Clause, Section
+from jarvis_assets.tender.sentences import Sentence, sentences_of
+
+
+@dataclass(frozen=True)
+class Tender:
+    sources: Sequence[Source]
+    chunks: Sequence[EvidenceChunk]
+    profiles: Sequence[DocumentProfile]
+    clauses: Sequence[Clause]
+    facts: Sequence[Fact]
+
+    @property
+    def case_id(self) -> str:
+        return self.sources[0].case_id
+
+    @cached_property
+    def is_tender(self) -> bool:
+        """Whether any file is about a purchase."""
+        return any(profile.file_type != "other" for profile in self.profiles)
+
+    @cached_property
+    def profile(self) -> DocumentProfile:
+        """The main file's profile, which also holds the values of the whole purchase."""
+        return min(self.profiles, key=lambda profile: (profile.file_type != "tender", profile.file_type == "other"))
+
+    @cached_property
+    def unread(self) -> list[Gap]:
+        """The gaps that may hide text."""
+        return [gap for source in self.sources for gap in source.gaps if gap.material]
+
+    @cached_property
+    def chunk_by_id(self) -> dict[str, EvidenceChunk]:
+        return {chunk.chunk_id: chunk for chunk in self.chunks}
+
+    @cached_property
+    def clause_by_id(self) -> dict[str, Clause]:
+        return {clause.chunk_id: clause for clause in self.clauses}
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return sentences_of(self.chunks, self.clause_by_id)
+
+    def quote(self, citation: Citation) -> str:
+        return citation.quote(self.chunk_by_id[citation.chunk_id])
+
+    def facts_named(self, name: str) -> list[Fact]:
+        return [fact for fact in self.facts if fact.name == name]
+
+    def binding_chunks(self, *sections: Section) -> list[EvidenceChunk]:
+        """The chunks that bind, in the given sections or in all."""
+        return [
+            self.chunk_by_id[clause.chunk_id]
+            for clause in self.clauses
+            if clause.role in BINDING_ROLES and (not sections or clause.section in sections)
+        ]
