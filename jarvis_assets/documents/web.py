@@ -1,0 +1,148 @@
+"""HTML, and what is read by way of it: Markdown and web archives."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from lxml import etree, html
+from lxml.html import HtmlElement
+
+from jarvis_assets.core.text import decode_text
+from jarvis_assets.documents import limits
+from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Picture, Table, Unread
+from jarvis_assets.documents.limits import Unreadable, require_within
+from jarvis_assets.documents.wording import gap_reason
+
+_SKIPPED = {"head", "script", "style", "template", "noscript", "xml", "svg", "ix:header"}
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_BREAKING = {
+    *_HEADINGS,
+    *("p", "div", "br", "li", "ul", "ol", "dl", "dt", "dd", "blockquote", "pre", "hr", "center", "caption", "tr"),
+    *("section", "article", "header", "footer", "nav", "main", "aside", "form", "figure", "figcaption", "td", "th"),
+}
+_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_SPACES = re.compile(r"[ \t\r\n]+")
+
+
+def read_markdown(text: str) -> list[Block]:
+    from markdown_it import MarkdownIt
+    from mdit_py_cjk_friendly import cjk_friendly
+
+    require_within(text.count("\n"), 2 * limits.CHUNKS, "too_many_chunks")
+    parser = MarkdownIt("commonmark", {"breaks": True}).enable("table").use(cjk_friendly)
+    # A clause keeps the number that its author typed, which a list would renumber. Indents are not code.
+    parser.disable(["list", "code"])
+    return read_html(parser.render(text))
+
+
+def read_web_archive(content: bytes) -> list[Block]:
+    from email import message_from_bytes
+
+    pages = [part for part in message_from_bytes(content).walk() if part.get_content_type() == "text/html"]
+    payloads = (page.get_payload(decode=True) for page in pages)
+    return [block for payload in payloads if isinstance(payload, bytes) for block in read_html(decode_text(payload))]
+
+
+def read_html(text: str) -> list[Block]:
+    require_within(text.count("<"), limits.XML_TAGS, "too_complex")
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    root = etree.fromstring(text.encode("utf-8"), parser)
+    # The parser gives up silently at its depth limit, which would lose the rest of the page.
+    if any(entry.level == etree.ErrorLevels.FATAL for entry in parser.error_log):
+        raise Unreadable("too_complex")
+    try:
+        return [] if root is None else _Flow().read(root)
+    except RecursionError as error:
+        raise Unreadable("too_complex") from error
+
+
+class _Flow:
+    """Gathers inline text into paragraphs."""
+
+    def __init__(self) -> None:
+        self._blocks: list[Block] = []
+        self._parts: list[str] = []
+
+    def read(self, element: HtmlElement) -> list[Block]:
+        self._inside(element)
+        self._end_paragraph()
+        return self._blocks
+
+    def _inside(self, element: HtmlElement) -> None:
+        self._parts.append(element.text or "")
+        number = _count(element.get("start"), 1)
+        for child in element:
+            if element.tag == "ol" and child.tag == "li":
+                self._end_paragraph()
+                self._parts.append(f"{number}. ")
+                self._inside(child)
+                self._end_paragraph()
+                number += 1
+            elif child.tag not in _SKIPPED and not _HIDDEN.search(child.get("style", "")):
+                self._element(child)
+            self._parts.append(child.tail or "")
+
+    def _element(self, element: HtmlElement) -> None:
+        tag = element.tag
+        if tag == "table":
+            self._end_paragraph()
+            for caption in element.iterchildren("caption"):
+                self._element(caption)
+            self._blocks.append(Table(list(_rows(element))))
+        elif tag == "img":
+            self._blocks.append(_picture(element))
+        elif tag in ("iframe", "embed", "object"):
+            self._blocks.append(Unread(gap_reason("embedded_object")))
+        elif tag == "input" and element.get("type") in ("checkbox", "radio"):
+            self._parts.append("☐" if element.get("checked") is None else "☑")
+        elif tag == "pre":
+            self._end_paragraph()
+            self._blocks += [Paragraph(line.strip()) for line in element.text_content().splitlines() if line.strip()]
+        elif tag in _BREAKING:
+            self._end_paragraph()
+            self._inside(element)
+            self._end_paragraph(_HEADINGS.get(tag))
+        else:
+            self._inside(element)
+
+    def _end_paragraph(self, level: int | None = None) -> None:
+        if text := _SPACES.sub(" ", "".join(self._parts)).strip():
+            self._blocks.append(Paragraph(text, level))
+        self._parts.clear()
+
+
+def _rows(table: HtmlElement) -> Iterator[list[Cell]]:
+    covered_until: dict[int, int] = {}
+    for index, row in enumerate(table.xpath("tr | */tr")):
+        cells: list[Cell] = []
+        for element in row.iterchildren("td", "th"):
+            while covered_until.get(len(cells), 0) > index:
+                cells.append(Cell(merged_above=True))
+            span = min(_count(element.get("colspan"), 1), limits.COLUMNS // 4)
+            require_within(len(cells) + span, limits.COLUMNS, "too_many_columns")
+            columns = range(len(cells), len(cells) + span)
+            covered_until.update(dict.fromkeys(columns, index + _count(element.get("rowspan"), 1)))
+            cells += [Cell(_Flow().read(element)), *(Cell() for _ in columns[1:])]
+        while covered_until.get(len(cells), 0) > index:
+            cells.append(Cell(merged_above=True))
+        yield cells
+
+
+def _count(text: str | None, default: int) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 6 and int(text) else default
+
+
+def _picture(element: HtmlElement) -> Picture:
+    width, height = (_count(element.get(side), 0) for side in ("width", "height"))
+    return Picture(partial(_inline_image, element.get("src", "")), (width, height) if width and height else None)
+
+
+def _inline_image(source: str) -> bytes | None:
+    """Only a picture that the page itself carries. Reading never fetches anything."""
+    import base64
+
+    header, _, payload = source.partition(",")
+    try:
+        return base64.b64decode(payload) if header.startswith("data:") and header.endswith(";base64") else None
+    except ValueError:
+        return None
