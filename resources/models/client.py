@@ -1,0 +1,189 @@
+"""The models of one run: ordered fallback, bounded repair, a cache and a budget."""
+
+import hashlib
+import json
+import threading
+import time
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from resources.home import Home
+from resources.models.chat import Completion, InvalidReply, Messages, complete, messages_for, parse
+from resources.models.lineup import Endpoint, Lineup, ModelSettings, load_lineup
+from resources.models.records import Answer, ModelFailure, Question, Role, Schema, Usage
+from resources.retries import ServiceError, retrying
+
+REPAIRS = 1
+FAILURES_BEFORE_GIVING_UP = 2
+CACHE_FORMAT = 1
+
+
+class _Ready(BaseModel):
+    ready: bool
+
+
+class Models:
+    """Safe to share between threads. The budget is this object's, so make one for each run."""
+
+    def __init__(self, lineup: Lineup, settings: ModelSettings, cache: Path | None = None):
+        self.lineup = lineup
+        self.settings = settings
+        self.evidence_characters = settings.llm_evidence_characters
+        self._cache = cache
+        self._lock = threading.Lock()
+        self._usage: list[Usage] = []
+        self._requests = 0
+        self._first_request_at: float | None = None
+        self._failures: Counter[str] = Counter()
+        self._last_failure: dict[str, str] = {}
+        self._without_json_mode: set[str] = set()
+
+    @classmethod
+    def load(cls, home: Home, case_folder: Path | None = None) -> "Models":
+        """Replies are cached in the case's folder, and so are erased with it. Without a folder nothing is kept."""
+        settings = ModelSettings.load(home)
+        return cls(load_lineup(home, settings), settings, case_folder and case_folder / "model_replies")
+
+    def model_for(self, role: Role) -> str | None:
+        return next((endpoint.model for endpoint in self.lineup.roles[role]), None)
+
+    def recipients(self, *roles: Role) -> list[str]:
+        """Every model and host that may receive text in these roles (or in any), fallbacks included."""
+        return list(dict.fromkeys(endpoint.label for role in roles or Role for endpoint in self.lineup.roles[role]))
+
+    @property
+    def usage(self) -> list[Usage]:
+        with self._lock:
+            return list(self._usage)
+
+    def ask(self, question: Question[Schema]) -> Answer[Schema]:
+        endpoints = self.lineup.roles[question.role]
+        if not endpoints:
+            raise ModelFailure("; ".join(self.lineup.left_out) or f"no model is set for the {question.role} role")
+        for endpoint in endpoints:
+            if (value := self._recall(endpoint, question)) is not None:
+                self._record(question, endpoint, "cached")
+                return Answer(value, endpoint.model)
+        failures = []
+        for endpoint in endpoints:
+            try:
+                return Answer(self._remember(endpoint, question, self._converse(endpoint, question)), endpoint.model)
+            except ServiceError as error:
+                failures.append(str(error))
+        raise ModelFailure("; ".join(failures))
+
+    def ask_all(self, questions: Sequence[Question[Any]]) -> list[Answer[Any] | ModelFailure]:
+        """Asks side by side, and answers in the order asked. One failure stops no other."""
+
+        def attempt(question: Question[Any]) -> Answer[Any] | ModelFailure:
+            try:
+                return self.ask(question)
+            except ModelFailure as failure:
+                return failure
+
+        with ThreadPoolExecutor(self.settings.llm_parallel_calls) as pool:
+            return list(pool.map(attempt, questions))
+
+    def test_keys(self) -> dict[str, str | None]:
+        """Sends each model a few fixed words. Gives, by label, what went wrong or None."""
+        question = Question("test", Role.REVIEWER, "This is a connection test.", "Are you ready?", _Ready)
+        results: dict[str, str | None] = {}
+        for endpoint in dict.fromkeys(each for endpoints in self.lineup.roles.values() for each in endpoints):
+            try:
+                self._converse(endpoint, question)
+                results[endpoint.label] = None
+            except (ServiceError, ModelFailure) as error:
+                results[endpoint.label] = str(error).removeprefix(f"{endpoint.label}: ")
+        return results
+
+    def _converse(self, endpoint: Endpoint, question: Question[Schema]) -> Schema:
+        messages = messages_for(question)
+        for _ in range(1 + REPAIRS):
+            completion = self._reach(endpoint, question, messages)
+            try:
+                value = parse(completion, question.schema)
+            except InvalidReply as fault:
+                self._record(question, endpoint, "invalid", completion)
+                said = {"role": "assistant", "content": completion.text[:2000] or "(empty)"}
+                messages = [*messages, said, {"role": "user", "content": str(fault)}]
+            else:
+                self._record(question, endpoint, "answered", completion)
+                return value
+        raise ServiceError(f"{endpoint.label}: gave no complete reply in the form asked for")
+
+    def _reach(self, endpoint: Endpoint, question: Question[Any], messages: Messages) -> Completion:
+        """A model that keeps failing is left alone for the rest of the run, or every question would wait for it."""
+        key, settings = f"{endpoint.base_url} {endpoint.model}", self.settings
+        if self._failures[key] >= FAILURES_BEFORE_GIVING_UP:
+            raise ServiceError(self._last_failure[key])
+        if key in self._without_json_mode:
+            endpoint = endpoint.model_copy(update={"json_mode": "none"})
+        retry = retrying(settings.llm_attempts, settings.llm_backoff_seconds, 2 * settings.llm_timeout_seconds)
+        try:
+            completion = retry(self._request, endpoint, question, messages)
+        except ServiceError as error:
+            if error.status not in (400, 413, 422):  # These are about one question, not about the model.
+                with self._lock:
+                    self._last_failure[key] = str(error)
+                    self._failures[key] += 1
+                raise
+            if endpoint.json_mode == "none":
+                raise
+            # Compatible servers differ in the response formats they take. The schema is in the prompt as well.
+            completion = self._reach(endpoint.model_copy(update={"json_mode": "none"}), question, messages)
+            self._without_json_mode.add(key)
+        self._failures[key] = 0
+        return completion
+
+    def _request(self, endpoint: Endpoint, question: Question[Any], messages: Messages) -> Completion:
+        self._spend_one_request()
+        try:
+            return complete(endpoint, messages, question.schema, self.settings)
+        except ServiceError:
+            self._record(question, endpoint, "failed")
+            raise
+
+    def _spend_one_request(self) -> None:
+        settings = self.settings
+        with self._lock:
+            self._first_request_at = self._first_request_at or time.monotonic()
+            spent = {
+                "CALLS": (self._requests, settings.llm_budget_calls),
+                "TOKENS": (sum(u.input_tokens + u.output_tokens for u in self._usage), settings.llm_budget_tokens),
+                "USD": (sum(u.cost_usd or 0 for u in self._usage), settings.llm_budget_usd),
+                "SECONDS": (time.monotonic() - self._first_request_at, settings.llm_budget_seconds),
+            }
+            for name, (used, limit) in spent.items():
+                if limit is not None and used >= limit:
+                    raise ModelFailure(f"the run's model budget is spent (JARVIS_LLM_BUDGET_{name})")
+            self._requests += 1
+
+    def _record(
+        self, question: Question[Any], endpoint: Endpoint, outcome: str, paid: Completion | None = None
+    ) -> None:
+        tokens = (paid.input_tokens, paid.output_tokens) if paid else (0, 0)
+        usage = Usage(question.stage, question.role, endpoint.model, outcome, *tokens, endpoint.cost_usd(*tokens))
+        with self._lock:
+            self._usage.append(usage)
+
+    def _entry(self, endpoint: Endpoint, question: Question[Any]) -> Path | None:
+        asked = json.dumps([str(endpoint.base_url), endpoint.model, messages_for(question)]).encode()
+        return self._cache and self._cache / f"{hashlib.sha256(asked).hexdigest()[:32]}.v{CACHE_FORMAT}.json"
+
+    def _recall(self, endpoint: Endpoint, question: Question[Schema]) -> Schema | None:
+        entry = self._entry(endpoint, question)
+        try:
+            return question.schema.model_validate_json(entry.read_bytes()) if entry else None
+        except (FileNotFoundError, ValidationError):  # Never asked, or half written when a run was killed.
+            return None
+
+    def _remember(self, endpoint: Endpoint, question: Question[Schema], value: Schema) -> Schema:
+        if entry := self._entry(endpoint, question):
+            entry.parent.mkdir(parents=True, exist_ok=True)
+            entry.write_text(value.model_dump_json(by_alias=True), encoding="utf-8")
+        return value

@@ -1,0 +1,179 @@
+"""Which models the user has set, and which role each plays."""
+
+import functools
+import os
+import tomllib
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import AnyHttpUrl, BaseModel, ConfigDict, Field, SecretStr, ValidationError
+
+from resources.addresses import is_loopback
+from resources.errors import ResourceError
+from resources.home import Home
+from resources.models.records import Role
+from resources.settings import Settings, saved_settings
+
+
+class ModelSettings(Settings):
+    llm_base_url: AnyHttpUrl | None = None
+    llm_model: str | None = None
+    llm_api_key: SecretStr | None = None
+    llm_preset: str | None = None
+    llm_timeout_seconds: float = Field(default=180, gt=0)
+    llm_attempts: int = Field(default=3, ge=1)
+    llm_backoff_seconds: float = Field(default=2, ge=0)
+    llm_parallel_calls: int = Field(default=4, ge=1, le=32)
+    llm_evidence_characters: int = Field(default=24_000, ge=1000)
+    llm_max_output_tokens: int = Field(default=8192, ge=16)
+    llm_budget_calls: int = Field(default=300, ge=0)
+    llm_budget_tokens: int = Field(default=2_000_000, ge=0)
+    llm_budget_usd: Decimal | None = Field(default=None, ge=0)
+    llm_budget_seconds: float = Field(default=3600, gt=0)
+
+
+class Endpoint(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    model: str = Field(min_length=1)
+    base_url: AnyHttpUrl
+    key_setting: str | None = Field(default=None, pattern=r"^[A-Z][A-Z0-9_]*$")
+    """The name of the setting that holds the key, so that models.toml never does."""
+    api_key: SecretStr | None = None
+    vision: bool = False
+    json_mode: Literal["json_schema", "json_object", "none"] = "json_object"
+    output_limit_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    input_usd_per_million: Decimal | None = Field(default=None, ge=0)
+    output_usd_per_million: Decimal | None = Field(default=None, ge=0)
+
+    @property
+    def host(self) -> str:
+        return (self.base_url.host or "").strip("[]")
+
+    @property
+    def is_local(self) -> bool:
+        return is_loopback(self.host)
+
+    @property
+    def label(self) -> str:
+        """Names the recipient of the text, and holds no secret."""
+        return f"{self.model} ({self.host})"
+
+    def cost_usd(self, input_tokens: int, output_tokens: int) -> Decimal | None:
+        if self.input_usd_per_million is None or self.output_usd_per_million is None:
+            return None
+        return (input_tokens * self.input_usd_per_million + output_tokens * self.output_usd_per_million) / 1_000_000
+
+
+class _ModelsFile(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    models: list[dict[str, Any]] = []
+    roles: dict[Role, list[str] | str] = {}
+
+
+@dataclass(frozen=True)
+class Lineup:
+    roles: dict[Role, tuple[Endpoint, ...]]
+    """Each role's models, in the order they are tried."""
+    left_out: tuple[str, ...] = ()
+    """Models that are set but cannot be called, each with the reason."""
+
+
+def load_lineup(home: Home, settings: ModelSettings) -> Lineup:
+    path = home.root / "models.toml"
+    chosen: dict[Role, list[str]] = {}
+    if settings.llm_model or settings.llm_base_url or settings.llm_preset:
+        endpoints = [_from_settings(home, settings)]
+    elif path.exists():
+        endpoints, chosen = _from_file(home, path)
+    else:
+        return Lineup(dict.fromkeys(Role, ()))
+    obstacles = {endpoint: _obstacle(endpoint, settings) for endpoint in endpoints}
+    usable = [endpoint for endpoint in endpoints if not obstacles[endpoint]]
+    named = {
+        role: tuple(endpoint for name in names for endpoint in usable if endpoint.model == name)
+        for role, names in chosen.items()
+    }
+    left_out = tuple(f"{endpoint.label}: {obstacle}" for endpoint, obstacle in obstacles.items() if obstacle)
+    return Lineup(_assign(usable, named), left_out)
+
+
+def _assign(endpoints: list[Endpoint], named: dict[Role, tuple[Endpoint, ...]]) -> dict[Role, tuple[Endpoint, ...]]:
+    analysts = named.get(Role.ANALYST, tuple(endpoints))
+    # The red team should think unlike the analyst: another provider first, then another model, the same one last.
+    unlike = sorted(endpoints, key=lambda e: [(e.model == a.model, e.host == a.host) for a in analysts[:1]])
+    return {
+        Role.ANALYST: analysts,
+        Role.RED_TEAM: tuple(unlike),
+        Role.REVIEWER: tuple(endpoints),
+        Role.VISION: tuple(endpoint for endpoint in endpoints if endpoint.vision),
+    } | named
+
+
+def _obstacle(endpoint: Endpoint, settings: ModelSettings) -> str:
+    if settings.offline and not endpoint.is_local:
+        return "not called, because Jarvis is offline"
+    if endpoint.key_setting and not endpoint.api_key:
+        return f"{endpoint.key_setting} is not set"
+    return ""
+
+
+def _from_settings(home: Home, settings: ModelSettings) -> Endpoint:
+    if not settings.llm_model or not (settings.llm_base_url or settings.llm_preset):
+        raise ResourceError("To use a model, set both JARVIS_LLM_MODEL and JARVIS_LLM_BASE_URL (or JARVIS_LLM_PRESET).")
+    entry = {
+        "model": settings.llm_model,
+        "preset": settings.llm_preset,
+        "base_url": settings.llm_base_url and str(settings.llm_base_url),
+        "api_key": settings.llm_api_key,
+        "vision": True,
+    }
+    return _endpoint(home, {name: value for name, value in entry.items() if value})
+
+
+def _from_file(home: Home, path: Path) -> tuple[list[Endpoint], dict[Role, list[str]]]:
+    import chardet
+
+    content = path.read_bytes()
+    text = content.decode(chardet.detect(content)["encoding"] or "utf-8", errors="replace").removeprefix("\ufeff")
+    try:
+        file = _ModelsFile.model_validate(tomllib.loads(text))
+        endpoints = [_endpoint(home, entry) for entry in file.models]
+    except (tomllib.TOMLDecodeError, RecursionError, ResourceError) as error:
+        raise ResourceError(f"{path}: {error}") from None
+    except ValidationError as error:
+        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+        raise ResourceError(f"{path}: {faults}") from None
+    chosen = {role: [names] if isinstance(names, str) else names for role, names in file.roles.items()}
+    if unknown := {name for names in chosen.values() for name in names} - {e.model for e in endpoints}:
+        raise ResourceError(f"{path}: [roles] names {', '.join(sorted(unknown))}, which no [[models]] entry has")
+    return endpoints, chosen
+
+
+def _endpoint(home: Home, entry: dict[str, Any]) -> Endpoint:
+    own = {name: value for name, value in entry.items() if name != "preset"}
+    name = str(entry.get("preset", "")).lower()
+    if name and name not in presets():
+        raise ResourceError(f"there is no model preset {name!r}; choose from {', '.join(presets())}")
+    endpoint = Endpoint.model_validate(presets().get(name, {}) | own)
+    if not name:
+        endpoint = Endpoint.model_validate(_preset_at(endpoint) | own)
+    if endpoint.api_key or not endpoint.key_setting:
+        return endpoint
+    key = os.environ.get(endpoint.key_setting) or saved_settings(home).get(endpoint.key_setting)
+    return endpoint.model_copy(update={"api_key": SecretStr(key)}) if key else endpoint
+
+
+def _preset_at(endpoint: Endpoint) -> dict[str, Any]:
+    """A provider's ways apply whether the user named the preset or only its URL."""
+    if endpoint.is_local:
+        return presets()["local"]
+    return next((each for each in presets().values() if AnyHttpUrl(each["base_url"]).host == endpoint.host), {})
+
+
+@functools.cache
+def presets() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(Path(__file__).with_name("presets.toml").read_text(encoding="utf-8"))
