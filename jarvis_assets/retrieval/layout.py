@@ -78,6 +78,13 @@ def is_prose(text: str) -> bool:
     return text.endswith("。") or (text.endswith((".", '."', ".”")) and len(text) > 45)
 
 
+def is_title(text: str) -> bool:
+    text = text.strip()
+    if has_han(text):
+        return len(text) < 45 and not re.search("[。,;]", text) and (len(text) < 25 or bool(_NUMBERED.match(text)))
+    return len(text) < 90 and not text[:1].islower() and len(re.findall(r" [a-z]{4}", text)) < 4
+
+
 def content_lines(pages: Sequence[str]) -> list[Line]:
     """The lines of all pages, without page numbers and running headers."""
     by_page = [

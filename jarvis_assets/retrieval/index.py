@@ -1,0 +1,83 @@
+"""A file's passages in searchable form, kept by content so that a second question parses nothing."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from jarvis_assets.retrieval.terms import searchable
+
+if TYPE_CHECKING:
+    from jarvis_assets.core.records import EvidenceChunk
+    from jarvis_assets.documents.pages_records import PagedDocument
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Entry:
+    page: int | None
+    locator: str
+    text: str
+    """As shown: verbatim, under the head of a table that it continues."""
+    words: str
+    titles: str
+    """Its short lines that are not rows, one a line."""
+    rows: str
+    """The labels of its table rows, one a line."""
+    from_ocr: bool
+
+
+@dataclass(frozen=True)
+class FileIndex:
+    name: str
+    entries: list[Entry]
+    unread: list[dict[str, str]]
+
+
+def index_document(document: "PagedDocument") -> FileIndex:
+    from jarvis_assets.retrieval.passages import cut_passages
+
+    entries = []
+    for passage in cut_passages([page.text for page in document.pages]):
+        page = document.pages[passage.page]
+        entries.append(_entry("\n".join([*passage.head, passage.text]), page.number, f"p. {page.number}", page.from_ocr))
+    return FileIndex(document.name, entries, [{"locator": gap.locator, "reason": gap.reason} for gap in document.gaps])
+
+
+def index_chunks(chunks: Sequence["EvidenceChunk"]) -> list[FileIndex]:
+    """The chunks of a stored case, as one index for each source."""
+    from jarvis_assets.retrieval.passages import LONGEST_PASSAGE
+    from jarvis_assets.retrieval.splitting import split_spans
+
+    entries: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    for chunk in chunks:
+        head = "".join(f"{line}\n" for line in chunk.headings if line not in chunk.text)[-LONGEST_PASSAGE // 5 :]
+        for start, end in split_spans(chunk.text, LONGEST_PASSAGE - len(head)):
+            entry = _entry(head + chunk.text[start:end], chunk.page, chunk.locator, chunk.from_ocr)
+            entries[chunk.source_id, chunk.file].append(entry)
+    return [FileIndex(file, listed, []) for (_, file), listed in entries.items()]
+
+
+def _entry(text: str, page: int | None, locator: str, from_ocr: bool) -> Entry:
+    from jarvis_assets.retrieval.layout import is_title, split_row
+
+    lines = [split_row(line) for line in text.splitlines()]
+    titles = "\n".join(searchable(label) for label, values in lines if not values and is_title(label))
+    rows = "\n".join(searchable(label) for label, values in lines if values)
+    return Entry(page, locator, text, searchable(text), titles, rows, from_ocr)
+
+
+def cached_index(cache: Path, digest: str, name: str, read: Callable[[], "PagedDocument"]) -> FileIndex:
+    stored = cache / f"{digest}.search-{FORMAT_VERSION}.json"
+    try:
+        return FileIndex(name, [Entry(*fields) for fields in json.loads(stored.read_bytes())], [])
+    except (FileNotFoundError, ValueError, TypeError):
+        index = replace(index_document(read()), name=name)
+    # A file with unread pages is indexed afresh, since OCR may be at hand the next time.
+    if not index.unread:
+        rows = [list(vars(entry).values()) for entry in index.entries]
+        stored.write_bytes(json.dumps(rows, ensure_ascii=False).encode("utf-8", "replace"))
+    return index

@@ -1,0 +1,98 @@
+"""What a question means: a ratio needs its line items, which stand in a certain statement, for a certain year."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from pydantic import Field
+
+from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.retrieval.terms import has_han, phrase, query_terms, searchable, simplified
+
+_YEAR = re.compile(r"(?<![\d.])((?:19|20)\d\d)(?!\d)|\bfy ?'?(\d\d)\b|\bq[1-4]((?:19|20)\d\d)")
+_SYNONYM_WEIGHT = 1.0
+
+
+class Statement(DataFile):
+    asked: str
+    titles: str
+    rows: str
+
+
+class Topic(DataFile):
+    asked: str = ""
+    rows: str = ""
+    words: str = ""
+    titles: str = ""
+    needs: str = ""
+    statement: str = Field(default="", alias="in")
+
+
+class Topics(DataFile):
+    filler: str
+    explanation: str
+    statements: dict[str, Statement]
+    topics: dict[str, Topic]
+
+
+@dataclass(frozen=True)
+class Question:
+    terms: dict[str, float]
+    """Its own words and their synonyms, in searchable form."""
+    titles: tuple[str, ...]
+    rows: tuple[str, ...]
+    statements: dict[str, float]
+    """The statements that hold its line items, and how surely the answer is in each."""
+    years: tuple[int, ...]
+
+
+@cache
+def shipped_topics() -> Topics:
+    return load_shipped(Path(__file__).parent / "data" / "topics.toml", Topics)
+
+
+@cache
+def phrases(alternatives: str) -> tuple[str, ...]:
+    return tuple(phrase(alternative) for alternative in alternatives.split("|") if alternative)
+
+
+def read_question(text: str) -> Question:
+    known = shipped_topics()
+    text = simplified(unicodedata.normalize("NFKC", text).lower())
+    years = tuple(int(full or joined or f"20{short}") for full, short, joined in _YEAR.findall(text))
+    asked = searchable(text)
+    topics = _raised_topics(asked, known)
+
+    terms = query_terms(_without(known.filler, _YEAR.sub(" ", text))) or query_terms(text)
+    terms |= {f" {year} ": 0.3 for year in years}
+    rows = tuple(row for topic in topics for row in phrases(topic.rows))
+    for synonym in (*rows, *(word for topic in topics for word in phrases(topic.words))):
+        terms[synonym] = max(terms.get(synonym, 0), _SYNONYM_WEIGHT)
+
+    implied = 0.3 if _mentions(asked, known.explanation) else 0.5 if has_han(text) else 1.0
+    statements = {topic.statement: implied for topic in topics if topic.statement}
+    statements |= {name: 2.0 for name, statement in known.statements.items() if _mentions(asked, statement.asked)}
+    titles = tuple(title for topic in topics for title in phrases(topic.titles))
+    return Question(terms, titles, rows, statements, years)
+
+
+def _raised_topics(asked: str, known: Topics) -> list[Topic]:
+    names = [name for name, topic in known.topics.items() if _mentions(asked, f"{topic.asked}|{topic.rows}")]
+    for name in names:  # Grows as it is read, which follows needs of needs.
+        names += [needed for needed in known.topics[name].needs.split("|") if needed and needed not in names]
+    return [known.topics[name] for name in names]
+
+
+def _mentions(asked: str, alternatives: str) -> bool:
+    return any(
+        all((part if has_han(part) else phrase(part)) in asked for part in alternative.split("+"))
+        for alternative in alternatives.split("|")
+        if alternative
+    )
+
+
+def _without(filler: str, text: str) -> str:
+    words = (word if has_han(word) else rf"\b{word}\b" for word in filler.split("|"))
+    return re.sub("|".join(words), ",", text, flags=re.ASCII)
