@@ -1,36 +1,106 @@
 """Gives each chunk its section, its role and its lot."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from jarvis_assets.core.records import ChunkKind, EvidenceChunk
 from jarvis_assets.tender.profile_records import DocumentProfile
 from jarvis_assets.tender.review_records import Clause, Role, Section
+from jarvis_assets.tender.sections import LONGEST_TITLE, section_named, sections_of
+from jarvis_assets.tender.sentences import tidy
 
-_SECTIONS = {
-    Section.FORMS: "格式",
-    Section.GENERAL_TERMS: "通用条款",
-    Section.CONTRACT: "合同",
-    Section.SCORING: "评分|评标|评审",
-    Section.QUALIFICATION: "资格",
-    Section.COMMERCIAL: "商务",
-    Section.TECHNICAL: "技术|需求",
-    Section.INSTRUCTIONS: "须知",
-    Section.NOTICE: "公告|邀请",
+_FILE_SECTIONS = {
+    "notice": Section.NOTICE,
+    "requirements": Section.TECHNICAL,
+    "scoring": Section.SCORING,
+    "contract": Section.CONTRACT,
 }
-_ROLES = {
-    Section.FORMS: Role.FORM,
-    Section.CONTRACT: Role.CONTRACT,
-    Section.SCORING: Role.SCORING,
+_SECTION_ROLES = {
     Section.QUALIFICATION: Role.QUALIFICATION,
+    Section.SCORING: Role.SCORING,
+    Section.CONTRACT: Role.CONTRACT,
+    Section.FORMS: Role.FORM,
+    Section.GENERAL_TERMS: Role.POLICY,
 }
+_NUMBER = r"[\W\d一二三四五六七八九十]{0,8}"
+_GUIDANCE = re.compile(
+    rf"{_NUMBER}(?:(?:编制|填写|使用)?指引|编制说明|填写说明|编制提示)[:】]"
+    rf"|{_NUMBER}(?:(?:招标|采购|磋商|谈判)文件中?|采购人(?:[、或者和及]+采购代理机构)?)?不得(?:将|以|设[置定]|限定|指定|标明|通过|对供应商)"
+    r"[^。]{0,160}(?:资格(?:条件|要求)|评审因素|资质条款|加分条件|差别待遇|歧视|特定的|最低限价)[^。]{0,160}。?$"
+    rf"|{_NUMBER}《[^》]{{2,40}}(?:法|条例|细则|办法)》第[一二三四五六七八九十百]+条(?![^。]{{0,6}}(?:规定)?的?(?:条件|要求))"
+)
+_DEFINITION = re.compile(rf"{_NUMBER}[“\"][^”\"]{{1,16}}[”\"][:,]?(?:是|系)?指")
+_ATTACHMENT = re.compile(rf"{_NUMBER}(?:具体|内容|格式)?(?:详见|见|参见)(?:附件|附表|附录)[^。,]{{0,20}}。?$")
+_QUALIFYING_LABEL = re.compile(r"(?:投标人|供应商|申请人|特定|其他)的?资[格质](?:要求|条件)|^资格(?:要求|条件)")
+_LOT_NUMBER = r"[0-9]{1,2}|[一二三四五六七八九十]{1,2}|[A-H]"
+_LOT = re.compile(
+    rf"(?:\(?[一二三四五六七八九十\d]{{1,2}}[)、.])?[【(]?(?:(?:采购包|合同包|包组|包号|分包|标包|标段|标项|包):?(?P<after>{_LOT_NUMBER})"
+    rf"|第?(?P<before>{_LOT_NUMBER})(?:包|标段))(?![0-9括含装])"
+)
+_DIGITS = dict(zip("一二三四五六七八九十", map(str, range(1, 11)), strict=True))
 
 
 def classify_clauses(chunks: Sequence[EvidenceChunk], profiles: Sequence[DocumentProfile]) -> list[Clause]:
+    profile_of = {profile.source_id: profile for profile in profiles}
     clauses = []
-    for chunk in chunks:
-        named = (name for title in chunk.headings[::-1] for name, words in _SECTIONS.items() if re.search(words, title))
-        section = next(named, Section.UNKNOWN if chunk.headings else Section.FRONT)
-        role = Role.NAVIGATION if chunk.kind == ChunkKind.CONTENTS else _ROLES.get(section, Role.REQUIREMENT)
-        clauses.append(Clause(case_id=chunk.case_id, chunk_id=chunk.chunk_id, section=section, role=role))
+    for source_id, group in groupby(chunks, key=lambda chunk: chunk.source_id):
+        own, profile = list(group), profile_of[source_id]
+        sections = sections_of(own, _FILE_SECTIONS.get(profile.file_type, Section.FRONT))
+        clauses += [
+            Clause(
+                case_id=chunk.case_id,
+                chunk_id=chunk.chunk_id,
+                section=section,
+                role=_role(chunk, section),
+                certain=not (profile.unfamiliar and section in (Section.FRONT, Section.UNKNOWN)),
+                lot=lot,
+            )
+            for chunk, section, lot in zip(own, sections, _lots(own, sections), strict=True)
+        ]
     return clauses
+
+
+def _role(chunk: EvidenceChunk, section: Section) -> Role:
+    if chunk.kind == ChunkKind.CONTENTS or _is_bare_heading(chunk):
+        return Role.NAVIGATION
+    if section in (Section.FORMS, Section.GENERAL_TERMS):
+        return _SECTION_ROLES[section]
+    text = tidy(chunk.text[:400])
+    for pattern, role in [(_GUIDANCE, Role.POLICY), (_DEFINITION, Role.DEFINITION), (_ATTACHMENT, Role.ATTACHMENT)]:
+        if pattern.match(text):
+            return role
+    if section not in (Section.SCORING, Section.CONTRACT) and _QUALIFYING_LABEL.search(text[:20]):
+        return Role.QUALIFICATION
+    return _SECTION_ROLES.get(section, Role.REQUIREMENT)
+
+
+def _is_bare_heading(chunk: EvidenceChunk) -> bool:
+    """A heading that only names its section. Many that look like headings state a requirement, and those bind."""
+    if chunk.kind != ChunkKind.HEADING:
+        return False
+    title = tidy(chunk.text)
+    return len(title) <= LONGEST_TITLE // 2 and not re.search(r"[:,(].{2}", title[3:]) and bool(section_named(title))
+
+
+def _lots(chunks: Sequence[EvidenceChunk], sections: Sequence[Section]) -> list[str | None]:
+    lots = list(_announced_lots(chunks, sections))
+    return lots if len(set(lots) - {None}) > 1 else [None] * len(lots)
+
+
+def _announced_lots(chunks: Sequence[EvidenceChunk], sections: Sequence[Section]) -> Iterator[str | None]:
+    """A short line that names a lot governs what follows, up to the next heading of its own level or above."""
+    lot, depth, chapter = None, 0, None
+    for chunk, section in zip(chunks, sections, strict=True):
+        if (
+            (chunk.kind == ChunkKind.HEADING
+            and len(chunk.headings) <= depth)
+            or (not chunk.headings and section != chapter)
+        ):
+            lot = None
+        found = _LOT.match(tidy(chunk.text[:LONGEST_TITLE])) if chunk.kind != ChunkKind.CONTENTS else None
+        number = found and (found["after"] or found["before"])
+        named = f"包{_DIGITS.get(number, number.lstrip('0'))}" if number else None
+        if named and len(chunk.text) <= LONGEST_TITLE and not chunk.cells:
+            lot, depth, chapter = named, len(chunk.headings), section
+        yield named or lot

@@ -1,0 +1,153 @@
+"""Which part of a tender each chunk lies in, from its chapter, its headings and the shape of its table."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+
+from jarvis_assets.core.records import ChunkKind, EvidenceChunk
+from jarvis_assets.tender.review_records import Section
+from jarvis_assets.tender.sentences import tidy
+
+LONGEST_TITLE = 40
+
+_CHAPTER = re.compile(r"第(?:[一二三四五六七八九十]{1,3}|\d{1,2})(?P<unit>册|卷|章|部分|篇)[、:.]?(?P<title>[^。;]*)$")
+_NUMBERED = re.compile(r"[一二三四五六七八九十]{1,3}[、.](?P<title>[^。;,]*)$")
+# The first that fits wins: 合同格式 is a contract, and 资格证明文件格式 a form.
+_TITLES = [
+    (
+        Section.CONTRACT,
+        r"(?<!授予)(?<!签订)(?<!签署)合同(?!的?(?:授予|签订|签署|履行|融资|包|公告|备案|期|分包|金额|价))|协议书?(?:范本|文本)",
+    ),
+    (Section.INSTRUCTIONS, r"对通用条款的补充|前附表|资料表|须知"),
+    (Section.FORMS, r"格式(?!自)|范本|样式|(?:投标|响应|应答|报价)文件的?(?:组成|构成|模板)|^附件$"),
+    (Section.GENERAL_TERMS, r"通用条款|通用部分"),
+    (
+        Section.SCORING,
+        r"评分|评[标审](?:办法|方法|标准|细则|信息|因素|指标|规则|原则|程序|$)|(?:磋商|谈判)(?:办法|方法|程序)",
+    ),
+    (Section.QUALIFICATION, r"资格|资质要求|合格的?(?:投标人|供应商)"),
+    (
+        Section.TECHNICAL,
+        r"技术|采购需求|[户目标]需求|需求书|(?:采购|招标|服务|项目|磋商)内容|服务要求|[采货]\w清单|参数|规格",
+    ),
+    (Section.COMMERCIAL, r"商务|付款|支付方式|售后服务"),
+    (Section.TECHNICAL, r"需求|项目要求|项目说明"),
+    (Section.NOTICE, r"公告|邀请"),
+]
+_TITLE_PATTERNS = [(section, re.compile(pattern)) for section, pattern in _TITLES]
+_SCORING_TITLE = re.compile(r"评分|评[标审](?:标准|细则|信息|因素)")
+_APPRAISAL = re.compile(r"考核|考评|满意度|绩效|验收")
+# What a heading inside a chapter may turn that chapter into. Forms and contracts have headings on every topic.
+_NEEDS = {Section.TECHNICAL, Section.COMMERCIAL, Section.QUALIFICATION, Section.SCORING}
+_REFINES = {
+    Section.NOTICE: {Section.QUALIFICATION},
+    Section.INSTRUCTIONS: {Section.QUALIFICATION, Section.SCORING},
+    Section.SCORING: {Section.QUALIFICATION},
+    Section.QUALIFICATION: _NEEDS,
+    Section.TECHNICAL: _NEEDS,
+    Section.COMMERCIAL: _NEEDS,
+}
+_BIDDERS_CREDENTIALS = re.compile(
+    r"(?:投标人|供应商|申请人|单位)的?(?:特定|基本)?资[格质]|资格(?:性?审查|条件)|^\W*\w?\W*资格要求"
+)
+_SCORING_HEADER = re.compile(r"评[分审标](?:因素|项|准则|标准|细则|内容|指标)")
+_POINTS = re.compile(r"[得加计]\s*(?:\d[\d.]*\s*[分%％]|满分)|不得分")
+_ASIDE = re.compile(r"\([^()]{0,80}\)")
+_TOPICAL = (Section.FRONT, Section.UNKNOWN)
+
+
+@lru_cache(maxsize=4096)
+def section_named(title: str) -> Section | None:
+    title = _ASIDE.sub("", title)
+    if len(title) > LONGEST_TITLE:
+        return None
+    return next((section for section, pattern in _TITLE_PATTERNS if pattern.search(title)), None)
+
+
+def sections_of(chunks: Sequence[EvidenceChunk], start: Section) -> list[Section]:
+    """For the chunks of one file. `start` is what the file is before any title says otherwise."""
+    sections = list(_by_titles(chunks, start))
+    index = 0
+    for table, group in groupby(chunks, key=lambda chunk: chunk.table):
+        rows = list(group)
+        if table is not None and _scores_bids(rows, sections[index]):
+            sections[index : index + len(rows)] = [Section.SCORING] * len(rows)
+        index += len(rows)
+    return [
+        Section.SCORING if section in _TOPICAL and _POINTS.search(chunk.text) else section
+        for chunk, section in zip(chunks, sections, strict=True)
+    ]
+
+
+def _by_titles(chunks: Sequence[EvidenceChunk], start: Section) -> Iterator[Section]:
+    chapter = part = start
+    in_chapters = in_general_volume = untitled = False
+    for chunk in chunks:
+        short = len(chunk.text) <= 2 * LONGEST_TITLE and chunk.kind in (ChunkKind.HEADING, ChunkKind.PARAGRAPH)
+        text = tidy(chunk.text) if short else ""
+        if (found := _CHAPTER.match(text)) and _opens_chapter(found, chunk, chapter):
+            named = section_named(found["title"])
+            if found["unit"] in "册卷" or named in (Section.NOTICE, Section.TECHNICAL):
+                in_general_volume = named == Section.GENERAL_TERMS
+            chapter = part = Section.GENERAL_TERMS if in_general_volume else named or Section.UNKNOWN
+            in_chapters, untitled = named is not None or in_general_volume, not found["title"]
+        elif untitled:
+            chapter = part = section_named(text) or chapter
+            in_chapters, untitled = chapter not in _TOPICAL, False
+        elif text and not in_chapters and (title := _top_title(text, chunk)) is not None:
+            named = section_named(title)
+            # Without chapters, a contract's or a form's own numbered headings must not end it.
+            if chapter not in (Section.CONTRACT, Section.FORMS) or named in (Section.FORMS, Section.SCORING):
+                chapter = part = named or (start if start not in _TOPICAL or chapter == start else Section.UNKNOWN)
+        elif found := _NUMBERED.match(text):
+            part = _refined(found["title"], chapter) or chapter
+        yield _innermost(chunk.headings, chapter) or part
+
+
+def _opens_chapter(found: re.Match[str], chunk: EvidenceChunk, chapter: Section) -> bool:
+    """A contract or a bid's outline has chapters and parts of its own, which stay inside it."""
+    if chapter in (Section.CONTRACT, Section.FORMS) and chunk.kind != ChunkKind.HEADING:
+        return found["unit"] != "部分" and section_named(found["title"]) is not None
+    if chapter in (Section.CONTRACT, Section.FORMS) and len(chunk.headings) > 1:
+        return found["unit"] in "册卷章" and section_named(found["title"]) is not None
+    return True
+
+
+def _top_title(text: str, chunk: EvidenceChunk) -> str | None:
+    if found := _NUMBERED.match(text):
+        return found["title"]
+    if chunk.kind == ChunkKind.HEADING and len(chunk.headings) == 1:
+        return text
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _innermost(headings: tuple[str, ...], chapter: Section) -> Section | None:
+    for heading in map(tidy, reversed(headings)):
+        if _CHAPTER.match(heading):
+            break
+        if section := _refined(heading, chapter):
+            return section
+    return None
+
+
+def _refined(title: str, chapter: Section) -> Section | None:
+    section = section_named(title)
+    if section == Section.SCORING and (not _SCORING_TITLE.search(title) or _APPRAISAL.search(title)):
+        return None
+    if section == Section.QUALIFICATION and not _BIDDERS_CREDENTIALS.search(title):
+        return None
+    return section if section in _REFINES.get(chapter, _NEEDS if chapter in _TOPICAL else ()) else None
+
+
+def _scores_bids(rows: Sequence[EvidenceChunk], section: Section) -> bool:
+    """A table that marks bids, wherever it stands. One that appraises the contractor's work does not count."""
+    if section in (Section.FORMS, Section.CONTRACT, Section.GENERAL_TERMS):
+        return False
+    text = "".join(row.text for row in rows)
+    marks_bids = len(_POINTS.findall(text)) >= 2 and re.search("投标人|供应商|报价", text)
+    header = any(_SCORING_HEADER.search(tidy(row.text[:80])) for row in rows[:6])
+    return bool(
+        marks_bids and header and (section in _TOPICAL or re.search("评标基准价|价格分|报价得分|投标文件", text))
+    )
