@@ -2,8 +2,12 @@
 
 from datetime import date
 from decimal import Decimal
+from typing import Literal
 
 from jarvis_assets.core.records import Citation, Row
+
+Method = Literal["open_tender", "invited_tender", "consultation", "negotiation", "inquiry", "single_source", "framework"]
+ProjectType = Literal["goods", "services", "works", "mixed"]
 
 
 class DocumentProfile(Row):

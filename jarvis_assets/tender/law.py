@@ -1,0 +1,178 @@
+"""The articles that rules rest on, and which of them bind a tender at its date and place."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+from typing import Self
+
+from pydantic import Field, field_validator, model_validator
+
+from jarvis_assets.core.datafiles import DataFile, load_shipped, load_users
+from jarvis_assets.core.errors import InputError
+from jarvis_assets.tender.law_texts import LawText, stored_text_files, stored_texts
+from jarvis_assets.tender.profile_records import DocumentProfile, Method, ProjectType
+from jarvis_assets.tender.regions import parse_region
+
+SHIPPED = Path(__file__).parent / "data" / "authorities"
+
+
+class Reach(DataFile):
+    """When and what something binds. Whatever is left out does not limit it."""
+
+    in_force_from: date | None = None
+    in_force_until: date | None = None
+    methods: tuple[Method, ...] = ()
+    project_types: tuple[ProjectType, ...] = ()
+
+    def covers(self, profile: DocumentProfile) -> bool:
+        # A file that names no method is read as an open tender, the law's main method.
+        method = profile.method or "open_tender"
+        return (
+            (self.in_force_from or date.min) <= profile.law_date <= (self.in_force_until or date.max)
+            and (not self.methods or method in self.methods)
+            and (not self.project_types or profile.project_type in (None, *self.project_types))
+        )
+
+
+class Article(Reach):
+    label: str = ""
+    gist: str
+    replaces: str | None = None
+    """The article that applied before this one."""
+    limits: dict[str, Decimal] = Field(default_factory=dict)
+
+
+class Instrument(Reach):
+    """One law, regulation or notice: one file of data/authorities."""
+
+    id: str = Field(pattern=r"^[^#\s]+$")
+    title: str = ""
+    number: str = ""
+    region: str | None = None
+    second_hand: str = ""
+    """What it rests on, if not on the official text."""
+    articles: dict[str, Article]
+
+    @field_validator("region")
+    @classmethod
+    def _full_region(cls, region: str) -> str:
+        try:
+            return parse_region(region)
+        except InputError as error:
+            raise ValueError(str(error)) from error
+
+    @model_validator(mode="after")
+    def _is_citable(self) -> Self:
+        if not (self.title or self.number):
+            raise ValueError("give a title or a number to cite it by")
+        return self
+
+    @property
+    def name(self) -> str:
+        if not self.title:
+            return self.number
+        return f"《{self.title}》（{self.number}）" if self.number else f"《{self.title}》"
+
+
+@dataclass(frozen=True)
+class Authority:
+    id: str
+    instrument: Instrument
+    article: Article
+    text: str | None
+    """The official wording, if the user has imported it."""
+
+    @property
+    def name(self) -> str:
+        return self.instrument.name + self.article.label
+
+    @property
+    def gist(self) -> str:
+        return self.article.gist
+
+    @property
+    def limits(self) -> dict[str, Decimal]:
+        return self.article.limits
+
+    @property
+    def region(self) -> str | None:
+        return self.instrument.region
+
+    @property
+    def second_hand(self) -> bool:
+        return bool(self.instrument.second_hand)
+
+    @property
+    def in_force_from(self) -> date | None:
+        return self.article.in_force_from or self.instrument.in_force_from
+
+    @property
+    def in_force_until(self) -> date | None:
+        return self.article.in_force_until or self.instrument.in_force_until
+
+    def binds(self, profile: DocumentProfile) -> bool:
+        in_region = (profile.region or "").startswith(self.region or "")
+        return in_region and self.instrument.covers(profile) and self.article.covers(profile)
+
+
+class Law(Mapping[str, Authority]):
+    """Authorities by id, such as gpl-regulation#20.4."""
+
+    def __init__(self, instruments: Iterable[Instrument], texts: Iterable[LawText] = ()) -> None:
+        self.instruments = {instrument.id: instrument for instrument in instruments}
+        self.texts = list(texts)
+        official = {text.instrument: text.articles for text in self.texts}
+        self._authorities = {
+            (name := f"{instrument.id}#{key}"): Authority(
+                name, instrument, article, official.get(instrument.id, {}).get(key.partition(".")[0])
+            )
+            for instrument in self.instruments.values()
+            for key, article in instrument.articles.items()
+        }
+
+    def __getitem__(self, authority_id: str) -> Authority:
+        return self._authorities[authority_id]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._authorities)
+
+    def __len__(self) -> int:
+        return len(self._authorities)
+
+    def in_force(self, authority_ids: Iterable[str], profile: DocumentProfile) -> list[Authority]:
+        """Those that bind this tender, each in the version of the tender's date."""
+        found: dict[str, Authority] = {}
+        for authority_id in authority_ids:
+            if version := next((version for version in self._versions(authority_id) if version.binds(profile)), None):
+                found[version.id] = version
+        return list(found.values())
+
+    def _versions(self, authority_id: str | None) -> Iterator[Authority]:
+        seen = set()
+        while authority_id and authority_id not in seen:
+            seen.add(authority_id)
+            yield self[authority_id]
+            authority_id = self[authority_id].article.replaces
+
+
+def law_files(user_folder: Path | None) -> list[Path]:
+    """Every file that `load_law` reads."""
+    return [*sorted(SHIPPED.glob("*.toml")), *_own_files(user_folder), *stored_text_files(user_folder)]
+
+
+def load_law(user_folder: Path | None = None) -> Law:
+    """The shipped authorities, then the user's own, which replace shipped ones of the same id."""
+    shipped = [load_shipped(path, Instrument) for path in sorted(SHIPPED.glob("*.toml"))]
+    own = {path: load_users(path, Instrument) for path in _own_files(user_folder)}
+    law = Law([*shipped, *own.values()], stored_texts(user_folder))
+    for authority in law.values():
+        if (earlier := authority.article.replaces) and earlier not in law:
+            files = ", ".join(map(str, own))
+            raise InputError(f"{files}: {authority.id} replaces {earlier}, which does not exist")
+    return law
+
+
+def _own_files(user_folder: Path | None) -> list[Path]:
+    return sorted((user_folder / "law").glob("[!.~]*.toml")) if user_folder else []
