@@ -83,7 +83,7 @@ def _read(path: Path, known: Law, instrument: str | None) -> list[LawText]:
     for document in read_documents(path):
         if unread := [gap.locator for gap in document.gaps if gap.material]:
             raise InputError(f"{document.name}: {unread[0]} could not be read; import a copy that has text")
-        lines = [line for passage in document.passages for line in passage.text.splitlines()]
+        lines = [line for piece in document.pieces for line in piece.text.splitlines()]
         texts.append(law_text_of(document.name, lines, known, instrument))
     return texts
 

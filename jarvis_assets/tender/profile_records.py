@@ -6,7 +6,9 @@ from typing import Literal
 
 from jarvis_assets.core.records import Citation, Row
 
-Method = Literal["open_tender", "invited_tender", "consultation", "negotiation", "inquiry", "single_source", "framework"]
+Method = Literal[
+    "open_tender", "invited_tender", "consultation", "negotiation", "inquiry", "single_source", "framework"
+]
 ProjectType = Literal["goods", "services", "works", "mixed"]
 
 
