@@ -1,0 +1,1 @@
+"""Company and industry research: plan, collect, analyse, falsify, refine, report."""

@@ -1,0 +1,65 @@
+"""One company's filings, as the rule-based analyst and red team read them."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from jarvis_assets.core.ids import content_id
+from jarvis_assets.core.records import Citation, EvidenceChunk, Stance
+from jarvis_assets.documents.pages_records import PagedDocument
+from jarvis_assets.financials.records import Figure
+from jarvis_assets.research.records import ResearchSource
+from jarvis_assets.research.templates import Template
+from jarvis_assets.retrieval.ranking import ChunkIndex
+
+
+@dataclass(frozen=True)
+class Filings:
+    """Holds nothing that was published after `as_of`."""
+
+    case_id: str
+    company: str
+    language: str
+    """Of the report, "zh" or "en". The filings may be in the other."""
+    as_of: date
+    template: Template
+    sources: Sequence[ResearchSource]
+    documents: Mapping[str, PagedDocument]
+    """By source id."""
+    chunks: Sequence[EvidenceChunk]
+    figures: Sequence[Figure]
+
+    def claim_id(self, topic: str, statement: str) -> str:
+        return content_id("research", self.case_id, self.company, topic, statement)
+
+    def cite(self, source_id: str, page: int, start: int, end: int, stance: Stance = Stance.DIRECT) -> Citation | None:
+        """A span of a page's text. One that runs over two passages is cut to the one that holds more of it."""
+        text = next((each.text for each in self.documents[source_id].pages if each.number == page), "")
+        found, offset = [], 0
+        for chunk in self._on_page[source_id, page]:
+            offset = text.find(chunk.text, offset)
+            first, last = max(start - offset, 0), min(end - offset, len(chunk.text))
+            if offset >= 0 and first < last:
+                found.append(Citation(chunk_id=chunk.chunk_id, start=first, end=last, stance=stance))
+            offset = max(offset, 0) + 1
+        return max(found, key=lambda citation: citation.end - citation.start, default=None)
+
+    def quote(self, citation: Citation) -> str:
+        return citation.quote(self.chunk_by_id[citation.chunk_id])
+
+    @cached_property
+    def chunk_by_id(self) -> dict[str, EvidenceChunk]:
+        return {chunk.chunk_id: chunk for chunk in self.chunks}
+
+    @cached_property
+    def index(self) -> ChunkIndex:
+        return ChunkIndex(self.chunks)
+
+    @cached_property
+    def _on_page(self) -> dict[tuple[str, int | None], list[EvidenceChunk]]:
+        pages = defaultdict(list)
+        for chunk in sorted(self.chunks, key=lambda chunk: chunk.position):
+            pages[chunk.source_id, chunk.page].append(chunk)
+        return pages
