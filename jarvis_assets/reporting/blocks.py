@@ -59,6 +59,8 @@ class Block(Record):
     rows: tuple[tuple[str, ...], ...] = ()
     chart: Chart | None = None
     url: str | None = None
+    highlight: tuple[int, ...] = ()
+    """In a quote that is shown with its surroundings, the start and end of the words that matter."""
 
     claim_ids: tuple[str, ...] = ()
     """The claims that this block speaks of. Their cited chunks and bases source its numbers."""
