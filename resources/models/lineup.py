@@ -15,6 +15,7 @@ from resources.errors import ResourceError
 from resources.home import Home
 from resources.models.records import Role
 from resources.settings import Settings, saved_settings
+from resources.text import saved_text
 
 
 class ModelSettings(Settings):
@@ -135,12 +136,8 @@ def _from_settings(home: Home, settings: ModelSettings) -> Endpoint:
 
 
 def _from_file(home: Home, path: Path) -> tuple[list[Endpoint], dict[Role, list[str]]]:
-    import chardet
-
-    content = path.read_bytes()
-    text = content.decode(chardet.detect(content)["encoding"] or "utf-8", errors="replace").removeprefix("\ufeff")
     try:
-        file = _ModelsFile.model_validate(tomllib.loads(text))
+        file = _ModelsFile.model_validate(tomllib.loads(saved_text(path)))
         endpoints = [_endpoint(home, entry) for entry in file.models]
     except (tomllib.TOMLDecodeError, RecursionError, ResourceError) as error:
         raise ResourceError(f"{path}: {error}") from None

@@ -1,0 +1,1 @@
+"""The registries where listed companies file."""

@@ -1,0 +1,1 @@
+"""Web search, news and data vendors."""

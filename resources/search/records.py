@@ -1,0 +1,43 @@
+"""What is asked of outside sources, and what they point to. Light: no client is imported."""
+
+from dataclasses import dataclass
+from datetime import date
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    as_of: date
+    language: str
+    ticker: str = ""
+
+
+@dataclass(frozen=True)
+class Hit:
+    title: str
+    url: str
+    """Empty for a vendor's record that has no page of its own."""
+    found_by: str
+    published: date | None = None
+    publisher: str = ""
+    text: str = ""
+    whole: bool = False
+    """The text is all there is, so the page need not be fetched."""
+    kind: str = "page"
+    """Or, from a registry: "report", "announcement" or "facts"; from a vendor: "data"."""
+
+
+@dataclass(frozen=True)
+class Listing:
+    market: str
+    code: str
+    name: str
+    key: str
+    """The registry's own id."""
+
+
+@dataclass(frozen=True)
+class Download:
+    url: str
+    """After redirects."""
+    content: bytes
