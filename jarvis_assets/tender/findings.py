@@ -1,0 +1,91 @@
+"""A review point as a reader meets it: with its verdict, its places and what a person decided about it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from jarvis_assets.core.records import Citation, Decision, EvidenceChunk, Outcome, Ruling, Stance, Verdict
+from jarvis_assets.tender.review_records import ReviewPoint
+
+_SENTENCE_END = re.compile(r"[。；;！？\n]| \| ")
+_IN_NUMBER = re.compile(r"[\d.,．]")
+_REACH = 70
+
+
+class Standing(StrEnum):
+    FORMAL = "formal"
+    REVIEW = "review"
+    AWAITING = "awaiting"
+    """Evidence is missing, so a person has to look."""
+    DISMISSED = "dismissed"
+    FILTERED = "filtered"
+
+
+OPEN = (Standing.FORMAL, Standing.REVIEW, Standing.AWAITING)
+_STANDINGS = {Outcome.UPHELD: Standing.FORMAL, Outcome.CONTESTED: Standing.REVIEW}
+
+
+@dataclass(frozen=True)
+class Place:
+    chunk: EvidenceChunk
+    citation: Citation
+
+    @property
+    def quote(self) -> str:
+        return self.citation.quote(self.chunk)
+
+    def surroundings(self) -> tuple[str, str]:
+        """The rest of the sentence or cell before and after the quote. A long one is cut, but never inside a number."""
+        text, start, end = self.chunk.text, self.citation.start, self.citation.end
+        first, last = max(start - _REACH, 0), min(end + _REACH, len(text))
+        while first > 0 and _IN_NUMBER.match(text, first - 1):
+            first -= 1
+        while _IN_NUMBER.match(text, last):
+            last += 1
+        before = _SENTENCE_END.split(("…" if first else "") + text[first:start])[-1]
+        after = text[end:last] + ("…" if last < len(text) else "")
+        if _SENTENCE_END.match(text, end - 1):
+            after = ""
+        elif stop := _SENTENCE_END.search(after):
+            after = after[: stop.end()].rstrip(" |\n")
+        return before.lstrip(), after
+
+
+@dataclass(frozen=True)
+class Finding:
+    point: ReviewPoint
+    verdict: Verdict
+    places: tuple[Place, ...]
+    """The main place comes first. A missing clause has none."""
+    decision: Decision | None = None
+
+    @property
+    def standing(self) -> Standing:
+        if self.verdict.outcome == Outcome.REFUTED:
+            return Standing.FILTERED
+        if self.decision:
+            return Standing.FORMAL if self.decision.ruling == Ruling.ACCEPTED else Standing.DISMISSED
+        return _STANDINGS.get(self.verdict.outcome, Standing.AWAITING)
+
+    @property
+    def confirmed(self) -> bool:
+        """Whether a person has accepted it."""
+        return self.decision is not None and self.standing == Standing.FORMAL
+
+    @property
+    def main(self) -> Place | None:
+        return self.places[0] if self.places and self.places[0].citation.stance == Stance.DIRECT else None
+
+    @property
+    def other_places(self) -> tuple[Place, ...]:
+        return self.places[1:] if self.main else self.places
+
+    @property
+    def from_ocr(self) -> bool:
+        return any(place.chunk.from_ocr for place in self.places)
+
+
+def places_of(point: ReviewPoint, chunk_by_id: Mapping[str, EvidenceChunk]) -> tuple[Place, ...]:
+    citations = sorted(point.citations, key=lambda citation: citation.stance != Stance.DIRECT)
+    return tuple(Place(chunk_by_id[citation.chunk_id], citation) for citation in citations)

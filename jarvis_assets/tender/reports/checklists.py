@@ -1,0 +1,83 @@
+"""The high-risk checklist and the five specialist tables, which the workbook and the JSON both hold."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from jarvis_assets.core.records import Severity
+from jarvis_assets.tender.findings import OPEN, Finding, Standing
+from jarvis_assets.tender.reports.appendices import distinct_facts
+from jarvis_assets.tender.reports.wording import name_of, say_fact, say_locator, say_where, wording
+from jarvis_assets.tender.review import Review
+from jarvis_assets.tender.review_records import RuleResult, RuleStatus
+
+
+class Line(NamedTuple):
+    """A fact that was read, a finding, or a rule that found nothing."""
+
+    group: str
+    item: str
+    result: str
+    number: int | None = None
+    locator: str = ""
+    quote: str = ""
+    remark: str = ""
+    rule_id: str = ""
+
+
+def high_risk_checklist(review: Review) -> list[Line]:
+    high = {rule.id for rule in review.library.rules.values() if rule.severity == Severity.HIGH}
+    high |= {finding.point.rule_id for finding in review.standing(*OPEN) if finding.point.severity == Severity.HIGH}
+    return _rule_lines((result for result in review.rule_results if result.rule_id in high), review)
+
+
+def specialist_tables(review: Review) -> dict[str, list[Line]]:
+    return {
+        key: [
+            *_fact_lines(table.facts, review),
+            *_rule_lines((result for result in review.rule_results if result.family in table.families), review),
+        ]
+        for key, table in wording().specialist.items()
+    }
+
+
+def findings_by_rule(review: Review) -> dict[str, list[Finding]]:
+    by_rule = defaultdict(list)
+    for finding in review.standing(*OPEN, Standing.DISMISSED):
+        by_rule[finding.point.rule_id].append(finding)
+    return by_rule
+
+
+def _fact_lines(names: tuple[str, ...], review: Review) -> Iterator[Line]:
+    for fact in distinct_facts(review):
+        if fact.name in names:
+            line = Line(name_of("sheet", "fact"), *say_fact(fact))
+            if fact.citation:
+                chunk = review.tender.chunk_by_id[fact.citation.chunk_id]
+                line = line._replace(locator=say_locator(chunk, review), quote=fact.citation.quote(chunk))
+            yield line
+
+
+def _rule_lines(results: Iterable[RuleResult], review: Review) -> list[Line]:
+    """Findings in the order of the report, then what could not be judged, then what passed or did not apply."""
+    found, order = findings_by_rule(review), (RuleStatus.NOT_EVALUABLE, RuleStatus.FIRED, RuleStatus.PASSED)
+    lines = []
+    for result in sorted(results, key=lambda result: [result.status != status for status in order]):
+        # A rule can fire and still leave no finding, when another rule's finding covers the same words.
+        covered = result.status == RuleStatus.FIRED
+        status = name_of("dimension", "duplicate") if covered else name_of("status", result.status)
+        bare = Line(
+            name_of("family", result.family), result.title, status, remark=result.detail, rule_id=result.rule_id
+        )
+        lines += [_finding_line(bare, finding, review) for finding in found[result.rule_id]] or [bare]
+    return sorted(lines, key=lambda line: (line.number is None, line.number))
+
+
+def _finding_line(line: Line, finding: Finding, review: Review) -> Line:
+    return line._replace(
+        result=name_of("standing", finding.standing),
+        number=review.numbers.get(finding.point.claim_id),
+        locator=say_where(finding, review),
+        quote=finding.main.quote if finding.main else "",
+        remark=finding.point.reason,
+    )

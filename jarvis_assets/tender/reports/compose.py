@@ -1,0 +1,112 @@
+"""The reviewer's report, the opinion letter and the formal opinion, as blocks."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from jarvis_assets.core.records import Severity
+from jarvis_assets.reporting.blocks import Block, BlockKind, Report, Tone
+from jarvis_assets.tender.findings import OPEN, Finding, Standing
+from jarvis_assets.tender.reports import appendices
+from jarvis_assets.tender.reports.bases import counted
+from jarvis_assets.tender.reports.finding_blocks import finding_blocks
+from jarvis_assets.tender.reports.summary import closing_notes, conclusion_block, profile_blocks, unread_blocks
+from jarvis_assets.tender.reports.wording import say, wording
+from jarvis_assets.tender.review import Review
+
+REVIEW, OPINION_LETTER, FORMAL_OPINION = "review", "opinion-letter", "formal-opinion"
+
+
+def compose_reports(review: Review) -> list[Report]:
+    """The reviewer's report comes first. A file that is no tender gets no opinions, since none can be given."""
+    reports = [report_of(review, REVIEW, "review_title", _review_blocks(review))]
+    if review.tender.is_tender:
+        reports.append(report_of(review, OPINION_LETTER, "letter_title", _letter_blocks(review)))
+        reports.append(report_of(review, FORMAL_OPINION, "formal_title", _formal_blocks(review)))
+    return reports
+
+
+def report_of(review: Review, kind: str, title_phrase: str, blocks: Iterable[Block]) -> Report:
+    return Report(
+        case_id=review.case_id,
+        kind=kind,
+        title=say(title_phrase, project=review.tender.profile.project_name or review.title),
+        language="zh",
+        conclusion=review.conclusion.value,
+        blocks=(*blocks, *closing_notes(review)),
+    )
+
+
+def numbered_sections(**sections: Iterable[Block]) -> Iterator[Block]:
+    """Each keyword is the phrase of a heading. Empty sections are left out."""
+    filled = {phrase: blocks for phrase, section in sections.items() if (blocks := list(section))}
+    for index, (phrase, blocks) in enumerate(filled.items()):
+        yield Block(kind=BlockKind.HEADING, text=say("numerals")[index] + say("separator") + say(phrase))
+        yield from blocks
+
+
+def _review_blocks(review: Review) -> Iterator[Block]:
+    def in_full(standing: Standing) -> Iterator[Block]:
+        if findings := review.standing(standing):
+            yield Block(kind=BlockKind.NOTE, text=say(f"{standing}_about"))
+            yield from (block for finding in findings for block in finding_blocks(finding, review))
+
+    yield conclusion_block(review)
+    yield from profile_blocks(review)
+    yield from numbered_sections(
+        overview=appendices.overview_blocks(review),
+        changes_section=appendices.changes_blocks(review),
+        formal_section=in_full(Standing.FORMAL),
+        review_section=in_full(Standing.REVIEW),
+        awaiting_section=in_full(Standing.AWAITING),
+        dismissed_section=appendices.dismissed_blocks(review),
+        unread_section=unread_blocks(review),
+        facts_section=appendices.facts_blocks(review),
+        scope_section=appendices.scope_blocks(review),
+    )
+
+
+def _letter_blocks(review: Review) -> Iterator[Block]:
+    yield Block(kind=BlockKind.PARAGRAPH, text=say("addressee"))
+    yield Block(kind=BlockKind.PARAGRAPH, text=say("letter_opening"))
+    yield conclusion_block(review)
+    yield from profile_blocks(review)
+    yield from numbered_sections(
+        letter_formal=_for_buyer(review.standing(Standing.FORMAL), review),
+        letter_review=_for_buyer(review.standing(Standing.REVIEW, Standing.AWAITING), review),
+        unread_section=unread_blocks(review),
+        signature_section=_signature(closing=bool(review.numbers)),
+    )
+
+
+def _formal_blocks(review: Review) -> Iterator[Block]:
+    findings = [
+        finding
+        for finding in review.standing(Standing.FORMAL)
+        if finding.point.severity == Severity.HIGH and finding.main and finding.point.authorities
+    ]
+    others, unread = len(review.standing(*OPEN)) - len(findings), len(review.tender.unread)
+    text = say("formal_opening", count=len(findings)) if findings else say("formal_none")
+    text += say("formal_others", count=others) if others else ""
+    text += say("also_incomplete", count=unread) if unread else ""
+    yield Block(
+        kind=BlockKind.CALLOUT,
+        label=say("conclusion"),
+        text=text,
+        tone=Tone.ALERT if findings else Tone.WARNING if unread else Tone.PLAIN,
+        bases=(counted(included=len(findings), others=others, unread=unread),),
+    )
+    yield from profile_blocks(review)
+    yield from numbered_sections(
+        letter_formal=_for_buyer(findings, review),
+        unread_section=unread_blocks(review),
+        signature_section=_signature(closing=bool(findings)),
+    )
+
+
+def _for_buyer(findings: Sequence[Finding], review: Review) -> Iterator[Block]:
+    return (block for finding in findings for block in finding_blocks(finding, review, for_buyer=True))
+
+
+def _signature(closing: bool) -> Iterator[Block]:
+    if closing:
+        yield Block(kind=BlockKind.PARAGRAPH, text=say("letter_closing"))
+    yield Block(kind=BlockKind.FIELDS, rows=tuple((name, "\n\n") for name in wording().columns["signature"]))

@@ -1,0 +1,104 @@
+"""The workbook of one review."""
+
+from collections.abc import Iterator, Sequence
+
+from jarvis_assets.reporting.workbook import Cell, Sheet, to_xlsx
+from jarvis_assets.tender.findings import OPEN, Finding, Standing
+from jarvis_assets.tender.reports.appendices import change_rows
+from jarvis_assets.tender.reports.checklists import findings_by_rule, high_risk_checklist, specialist_tables
+from jarvis_assets.tender.reports.summary import profile_rows, say_conclusion
+from jarvis_assets.tender.reports.wording import (
+    authorities_of,
+    name_of,
+    say,
+    say_authority,
+    say_decision,
+    say_fix,
+    say_locator,
+    say_where,
+    wording,
+)
+from jarvis_assets.tender.review import Review
+from jarvis_assets.tender.review_records import RuleStatus
+
+Cells = Sequence[Cell]
+
+
+def sheet_of(name: str, columns: str, rows: Sequence[Cells]) -> Sheet:
+    return Sheet(name_of("sheet", name), wording().columns[columns], rows, name_of("sheet", "empty"))
+
+
+def review_workbook(review: Review, remarks: Sequence[tuple[str, str]] = ()) -> bytes:
+    """`remarks` are more rows for the summary sheet."""
+    findings = [_finding_row(finding, review) for finding in review.standing(*OPEN, Standing.DISMISSED)]
+    changes = [sheet_of("changes", "changes", change_rows(review.changes, review))] if review.changes else []
+    specialist = specialist_tables(review)
+    return to_xlsx(
+        [
+            sheet_of("summary", "summary_sheet", [*_summary_rows(review), *remarks]),
+            sheet_of("findings", "findings_sheet", findings),
+            *changes,
+            sheet_of("high_risk", "checklist_sheet", high_risk_checklist(review)),
+            sheet_of("awaiting", "awaiting_sheet", list(_awaiting_rows(review))),
+            sheet_of("rules", "rules_sheet", list(_rule_rows(review))),
+            *(sheet_of(table.name, "checklist_sheet", specialist[key]) for key, table in wording().specialist.items()),
+        ]
+    )
+
+
+def _summary_rows(review: Review) -> Iterator[Cells]:
+    yield name_of("sheet", "project"), review.tender.profile.project_name or review.title
+    yield say("conclusion"), say_conclusion(review)
+    yield from profile_rows(review)
+    for source in review.tender.sources:
+        for gap in source.gaps:
+            kind = name_of("sheet", "unread" if gap.material else "picture")
+            yield kind, say("labelled", label=f"{source.name} › {gap.locator}", text=gap.reason)
+    yield say("caution"), say("disclaimer")
+
+
+def _finding_row(finding: Finding, review: Review) -> Cells:
+    point, main = finding.point, finding.main
+    others = (say("labelled", label=say_locator(each.chunk, review), text=each.quote) for each in finding.other_places)
+    return (
+        review.numbers.get(point.claim_id),
+        name_of("standing", finding.standing),
+        name_of("severity", point.severity),
+        name_of("family", point.family),
+        point.statement,
+        main.chunk.file if main else "",
+        main.chunk.locator if main else say_where(finding, review),
+        main.quote if main else "",
+        point.reason + (f"\n{say('ocr')}" if finding.from_ocr else ""),
+        "\n".join(map(say_authority, authorities_of(finding, review))),
+        say_fix(finding),
+        "\n".join(others),
+        say_decision(finding.decision) if finding.decision else "",
+        point.rule_id,
+        point.claim_id,
+    )
+
+
+def _awaiting_rows(review: Review) -> Iterator[Cells]:
+    """Everything that a person still has to look at."""
+    for finding in review.standing(Standing.REVIEW, Standing.AWAITING):
+        point, kind = finding.point, name_of("standing", finding.standing)
+        place = say_where(finding, review), finding.main.quote if finding.main else ""
+        question = "\n".join([finding.verdict.reason, *point.missing])
+        yield review.numbers[point.claim_id], kind, point.statement, *place, question, point.claim_id
+    for source in review.tender.sources:
+        for gap in source.gaps:
+            if gap.material:
+                yield None, name_of("sheet", "unread"), source.name, gap.locator, "", gap.reason, ""
+    for result in review.rule_results:
+        if result.status == RuleStatus.NOT_EVALUABLE:
+            yield None, name_of("status", result.status), result.title, "", "", result.detail, result.rule_id
+
+
+def _rule_rows(review: Review) -> Iterator[Cells]:
+    found = findings_by_rule(review)
+    for result in review.rule_results:
+        numbers = (review.numbers.get(finding.point.claim_id) for finding in found[result.rule_id])
+        listed = say("separator").join(str(number) for number in numbers if number)
+        family, status = name_of("family", result.family), name_of("status", result.status)
+        yield result.rule_id, family, result.title, status, listed, result.detail

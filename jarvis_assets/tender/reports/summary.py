@@ -1,0 +1,102 @@
+"""What every report states: the conclusion, the law that was applied, and what went unread."""
+
+from collections.abc import Iterator
+
+from jarvis_assets.core.records import Severity
+from jarvis_assets.reporting.blocks import Block, BlockKind, Tone
+from jarvis_assets.tender.findings import Standing
+from jarvis_assets.tender.profile_records import DocumentProfile
+from jarvis_assets.tender.reports.bases import counted, stored
+from jarvis_assets.tender.reports.wording import name_of, say, say_day, wording
+from jarvis_assets.tender.review import Conclusion, Review
+
+_PICTURES_NAMED = 6
+
+
+def counts_of(review: Review) -> dict[str, int]:
+    counts = {standing.value: len(review.standing(standing)) for standing in Standing}
+    high = sum(finding.point.severity == Severity.HIGH for finding in review.standing(Standing.FORMAL))
+    return counts | {"formal_high": high, "unread": len(review.tender.unread)}
+
+
+def say_conclusion(review: Review) -> str:
+    counts = counts_of(review)
+
+    def if_any(phrase: str, count: str) -> str:
+        return say(phrase, count=counts[count]) if counts[count] else ""
+
+    if not review.tender.is_tender:
+        return say("not_a_tender") + if_any("unread_too", "unread")
+    if review.conclusion != Conclusion.FINDINGS:
+        opening = if_any("incomplete", "unread") or say("clear")
+        return opening + if_any("clear_awaiting", "awaiting") + if_any("clear_dismissed", "dismissed")
+    formal = if_any("found_formal", "formal") + if_any("found_high", "formal_high")
+    found = filter(None, [formal, if_any("found_review", "review"), if_any("found_awaiting", "awaiting")])
+    advice = say("advice_formal" if formal else "advice_review")
+    return say("found", counts=say("found_separator").join(found)) + advice + if_any("also_incomplete", "unread")
+
+
+def conclusion_block(review: Review) -> Block:
+    tone = Tone.GOOD if review.conclusion == Conclusion.CLEAR else Tone.WARNING
+    return Block(
+        kind=BlockKind.CALLOUT,
+        label=say("conclusion"),
+        text=say_conclusion(review),
+        tone=Tone.ALERT if review.standing(Standing.FORMAL) else tone,
+        bases=(counted(**counts_of(review)),),
+    )
+
+
+def profile_rows(review: Review) -> list[tuple[str, str]]:
+    """Method, region and date come first, because the law depends on them."""
+    kinds = {profile.source_id: name_of("file_type", profile.file_type) for profile in review.tender.profiles}
+    files = (
+        source.name + say("bracket", text=kinds[source.source_id] if source.characters else name_of("sheet", "unread"))
+        for source in review.tender.sources
+    )
+    rows = [("files", "\n".join(files)), ("case", review.case_id)]
+    if review.tender.is_tender:
+        profile = review.tender.profile
+        rows[:0] = [
+            ("method", name_of("method", profile.method) if profile.method else say("method_unknown")),
+            ("region", profile.region or say("region_unknown")),
+            ("law_date", _say_law_date(profile)),
+            ("project_type", name_of("project_type", profile.project_type or say("type_unknown"))),
+        ]
+    return [(say(name), value) for name, value in rows]
+
+
+def profile_blocks(review: Review) -> Iterator[Block]:
+    profile = review.tender.profile
+    basis = stored(case_id=review.case_id, law_date=profile.law_date, dated_on=profile.dated_on)
+    yield Block(kind=BlockKind.FIELDS, rows=tuple(profile_rows(review)), bases=(basis,))
+    if review.tender.is_tender and profile.unfamiliar:
+        yield Block(kind=BlockKind.CALLOUT, label=say("caution"), text=say("unfamiliar"), tone=Tone.WARNING)
+
+
+def _say_law_date(profile: DocumentProfile) -> str:
+    day = say_day(profile.law_date)
+    if profile.dated_on is None:
+        return say("law_date_undated", day=day)
+    phrase = "law_date_dated" if profile.dated_on == profile.law_date else "law_date_given"
+    return say(phrase, day=day, dated=say_day(profile.dated_on))
+
+
+def unread_blocks(review: Review) -> Iterator[Block]:
+    if gaps := [(source, gap) for source in review.tender.sources for gap in source.gaps if gap.material]:
+        rows = (wording().columns["unread"], *((source.name, gap.locator, gap.reason) for source, gap in gaps))
+        yield Block(kind=BlockKind.PARAGRAPH, text=say("unread_about"))
+        yield Block(kind=BlockKind.TABLE, rows=rows, gap_ids=tuple(gap.gap_id for _, gap in gaps))
+
+
+def closing_notes(review: Review) -> Iterator[Block]:
+    if pictures := [gap for source in review.tender.sources for gap in source.gaps if not gap.material]:
+        places = list(dict.fromkeys(gap.locator for gap in pictures))
+        named = "；".join(places[:_PICTURES_NAMED]) + (say("pictures_more") if len(places) > _PICTURES_NAMED else "")
+        yield Block(
+            kind=BlockKind.NOTE,
+            text=say("pictures", count=len(pictures), places=named),
+            gap_ids=tuple(gap.gap_id for gap in pictures),
+            bases=(counted(pictures=len(pictures)),),
+        )
+    yield Block(kind=BlockKind.NOTE, text=say("disclaimer"))

@@ -1,0 +1,84 @@
+"""The words of the reports, from data/wording.toml, and the phrases that several of them share."""
+
+from datetime import date
+from functools import cache
+from pathlib import Path
+
+from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.records import Decision, EvidenceChunk
+from jarvis_assets.tender.findings import Finding
+from jarvis_assets.tender.law import Authority
+from jarvis_assets.tender.profile_records import Fact
+from jarvis_assets.tender.review import Review
+
+
+class SpecialistTable(DataFile):
+    name: str
+    families: tuple[str, ...]
+    facts: tuple[str, ...]
+
+
+class Wording(DataFile):
+    phrases: dict[str, str]
+    names: dict[str, dict[str, str]]
+    columns: dict[str, tuple[str, ...]]
+    specialist: dict[str, SpecialistTable]
+
+
+@cache
+def wording() -> Wording:
+    return load_shipped(Path(__file__).parents[1] / "data" / "wording.toml", Wording)
+
+
+def say(phrase: str, /, *value: object, **values: object) -> str:
+    return wording().phrases[phrase].format(*value, **values)
+
+
+def name_of(kind: str, key: str) -> str:
+    """A key with no name, such as a section that a rule spelled out itself, stands for itself."""
+    return wording().names[kind].get(key, key)
+
+
+def say_day(day: date) -> str:
+    return say("day", day)
+
+
+def say_locator(chunk: EvidenceChunk, review: Review) -> str:
+    return chunk.locator if len(review.tender.sources) == 1 else f"{chunk.file} › {chunk.locator}"
+
+
+def say_where(finding: Finding, review: Review) -> str:
+    if finding.main:
+        return say_locator(finding.main.chunk, review)
+    sections = say("separator").join(name_of("section", section) for section in finding.point.searched)
+    return say("absent") + (say("bracket", text=say("searched", sections=sections)) if sections else "")
+
+
+def say_authority(authority: Authority) -> str:
+    if authority.text:
+        return say("article", name=authority.name, text=authority.text)
+    caveat = say("second_hand", source=authority.instrument.second_hand) if authority.second_hand else ""
+    return say("gist", name=authority.name, gist=authority.gist) + caveat
+
+
+def say_fix(finding: Finding) -> str:
+    replacement = finding.point.replacement
+    if replacement is None or finding.main is None:
+        return finding.point.suggestion
+    ready = say("replace" if replacement else "delete", quote=finding.main.quote, replacement=replacement)
+    return finding.point.suggestion + ready
+
+
+def say_decision(decision: Decision) -> str:
+    day = say_day(decision.decided_at.astimezone().date())
+    return say("decided", ruling=name_of("ruling", decision.ruling), day=day, note=decision.note)
+
+
+def say_fact(fact: Fact) -> tuple[str, str]:
+    """What it is, and its value."""
+    lot = say("bracket", text=fact.lot) if fact.lot else ""
+    return fact.name + lot, fact.display + (say("corrected") if fact.corrected else "")
+
+
+def authorities_of(finding: Finding, review: Review) -> list[Authority]:
+    return [review.library.law[name] for name in finding.point.authorities]

@@ -1,0 +1,117 @@
+"""Everything known about one reviewed case. Reports and exports are views of it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from pydantic import AwareDatetime
+
+from jarvis_assets.core.records import Challenge, Decision, EvidenceChunk, Record, Severity, Verdict
+from jarvis_assets.tender.decisions import Changes, compare_drafts, standing_decisions
+from jarvis_assets.tender.findings import OPEN, Finding, Standing, places_of
+from jarvis_assets.tender.library import Library
+from jarvis_assets.tender.review_records import ReviewPoint, RuleResult, RuleStatus
+from jarvis_assets.tender.tender import Tender
+
+
+class Conclusion(StrEnum):
+    FINDINGS = "findings"
+    CLEAR = "clear"
+    INCOMPLETE = "incomplete"
+
+
+class CheckResult(Record):
+    name: str
+    passed: bool
+    blocking: bool
+
+
+class Manifest(Record):
+    """The run that released a review."""
+
+    run_id: str
+    version: str
+    started_at: AwareDatetime
+    finished_at: AwareDatetime
+    mode: str
+    rules_digest: str
+    checks: tuple[CheckResult, ...] = ()
+
+
+@dataclass(frozen=True)
+class PreviousReview:
+    case_id: str
+    points: Sequence[ReviewPoint]
+    verdicts: Sequence[Verdict]
+    chunks: Sequence[EvidenceChunk]
+    """At least those that the points cite."""
+
+
+@dataclass(frozen=True)
+class Review:
+    case_id: str
+    title: str
+    tender: Tender
+    points: Sequence[ReviewPoint]
+    rule_results: Sequence[RuleResult]
+    challenges: Sequence[Challenge]
+    verdicts: Sequence[Verdict]
+    library: Library
+    decisions: Sequence[Decision] = ()
+    """Those made on this case and on its earlier drafts."""
+    previous: PreviousReview | None = None
+    manifest: Manifest | None = None
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Every point, filtered ones too: by standing, then severity, then where it stands in the files."""
+        return self._findings(self.points, self.verdicts, self.tender.chunk_by_id)
+
+    def standing(self, *standings: Standing) -> list[Finding]:
+        return [finding for finding in self.findings if finding.standing in standings]
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Each open finding's number by claim id, which is the same in every report, sheet and comment."""
+        return {finding.point.claim_id: number for number, finding in enumerate(self.standing(*OPEN), start=1)}
+
+    @cached_property
+    def reported(self) -> list[Finding]:
+        """The findings of either tier. A point that awaits evidence counts only if it has words to show."""
+        return [finding for finding in self.standing(*OPEN) if finding.standing != Standing.AWAITING or finding.main]
+
+    @property
+    def conclusion(self) -> Conclusion:
+        if self.tender.is_tender and self.reported:
+            return Conclusion.FINDINGS
+        return Conclusion.CLEAR if self.tender.is_tender and not self.tender.unread else Conclusion.INCOMPLETE
+
+    @cached_property
+    def changes(self) -> Changes | None:
+        if self.previous is None:
+            return None
+        chunks = {chunk.chunk_id: chunk for chunk in self.previous.chunks}
+        earlier = self._findings(self.previous.points, self.previous.verdicts, chunks)
+        all_read = self.tender.is_tender and not self.tender.unread
+        checked = {each.rule_id for each in self.rule_results if all_read and each.status != RuleStatus.NOT_EVALUABLE}
+        raised = (*OPEN, Standing.DISMISSED)
+        earlier = [finding for finding in earlier if finding.standing in raised]
+        return compare_drafts(self.previous.case_id, earlier, self.standing(*raised), checked)
+
+    def _findings(
+        self, points: Sequence[ReviewPoint], verdicts: Sequence[Verdict], chunks: Mapping[str, EvidenceChunk]
+    ) -> list[Finding]:
+        verdict_of, decided = {verdict.claim_id: verdict for verdict in verdicts}, standing_decisions(self.decisions)
+        findings = [
+            Finding(point, verdict_of[point.claim_id], places_of(point, chunks), decided.get(point.decision_key))
+            for point in points
+        ]
+        return sorted(findings, key=_reading_order)
+
+
+def _reading_order(finding: Finding) -> tuple[object, ...]:
+    main, point = finding.main, finding.point
+    where = (0, main.chunk.file, main.chunk.position, main.citation.start) if main else (1,)
+    standing, severity = list(Standing).index(finding.standing), list(Severity).index(point.severity)
+    return standing, -severity, where, point.rule_id, point.claim_id
