@@ -6,6 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
+INSTANCE_MARK = "jarvis-instance"
+
 
 @dataclass(frozen=True)
 class Home:
@@ -13,7 +15,12 @@ class Home:
 
     @classmethod
     def current(cls) -> "Home":
-        return cls(Path(os.environ.get("JARVIS_HOME") or platformdirs.user_data_dir("jarvis")).expanduser().resolve())
+        """JARVIS_HOME, else the home whose instance DAGSTER_HOME names, else the user's data folder."""
+        root = os.environ.get("JARVIS_HOME")
+        instance = Path(os.environ.get("DAGSTER_HOME", "")).expanduser()
+        if not root and (instance / INSTANCE_MARK).exists():
+            root = str(instance.resolve().parent)
+        return cls(Path(root or platformdirs.user_data_dir("jarvis")).expanduser().resolve())
 
     def folder(self, *parts: str) -> Path:
         """A folder of the home, created on first use."""
@@ -26,6 +33,10 @@ class Home:
         return self.root / ".env"
 
     @property
+    def warehouse_file(self) -> Path:
+        return self.folder() / "warehouse.duckdb"
+
+    @property
     def document_cache(self) -> Path:
         """What was parsed from files. Each entry's name starts with its file's digest, by which it is erased."""
         return self.folder("cache", "documents")
@@ -36,3 +47,7 @@ class Home:
 
     def report_folder(self, workflow: str, case_id: str) -> Path:
         return self.root / "reports" / workflow / case_id
+
+    def run_lock(self, run_id: str) -> Path:
+        """Held for as long as the run's process lives."""
+        return self.folder("locks", "runs") / run_id

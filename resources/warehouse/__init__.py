@@ -1,0 +1,1 @@
+"""One DuckDB file that several processes share, holding typed rows by case."""

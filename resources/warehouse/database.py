@@ -1,0 +1,77 @@
+"""The DuckDB file behind its lock. One process has it open at a time, briefly."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+from dagster_duckdb import DuckDBResource
+from filelock import FileLock, Timeout
+
+from resources.errors import ResourceError
+
+LONGEST_WAIT_SECONDS = 600
+CONNECTION_CONFIG = {
+    "autoinstall_known_extensions": "false",
+    "autoload_known_extensions": "false",
+    "threads": "1",
+}
+# Files stay readable by DuckDB 1.x clients. Small row groups, since each write recompresses a table's last one.
+FILE_OPTIONS = "storage_version 'v1.0.0', row_group_size 4096"
+
+
+def literal(text: object) -> str:
+    """For the few statements that take no parameters."""
+    return "'{}'".format(str(text).replace("'", "''"))
+
+
+def memory_connection() -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect(":memory:", config=dict(CONNECTION_CONFIG))
+    connection.execute("set TimeZone = 'UTC'")
+    return connection
+
+
+class LockedDuckDB(DuckDBResource):
+    """Waits its turn on a sidecar lock, and lets go of the file whatever happens."""
+
+    @contextmanager
+    def get_connection(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        with memory_connection() as connection, self.attached(connection):
+            connection.execute("use warehouse")
+            yield connection
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        try:
+            with FileLock(f"{self.database}.lock", is_singleton=True, timeout=LONGEST_WAIT_SECONDS, poll_interval=0.01):
+                yield
+        except Timeout as error:
+            raise ResourceError(f"{self.database}: another Jarvis process has held it for ten minutes") from error
+
+    @contextmanager
+    def attached(self, connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
+        """The file as database `warehouse` of an in-memory connection."""
+        with self.lock():
+            try:
+                self._create(connection)
+                connection.execute(f"attach {literal(self.database)} as warehouse ({FILE_OPTIONS})")
+            except duckdb.IOException as error:
+                # DuckDB's own message names the program and process that holds the file.
+                advice = "If a notebook has it open, close that and give it a copy: jarvis sql --snapshot FILE"
+                raise ResourceError(f"{self.database} cannot be opened: {error}. {advice}") from error
+            try:
+                yield
+                connection.execute("use memory; detach warehouse")
+            except BaseException as error:
+                connection.close()
+                if isinstance(error, duckdb.IOException | duckdb.TransactionException | duckdb.FatalException):
+                    raise ResourceError(f"{self.database} cannot be written: {error}") from error
+                raise
+
+    def _create(self, connection: duckdb.DuckDBPyConnection) -> None:
+        """Under another name first: a file cut short while its header is written would never open again."""
+        if not Path(self.database).exists():
+            partial = Path(f"{self.database}.partial")
+            partial.unlink(missing_ok=True)
+            connection.execute(f"attach {literal(partial)} as created ({FILE_OPTIONS}); detach created")
+            partial.replace(self.database)

@@ -1,0 +1,96 @@
+"""A scratch warehouse that holds one case while its graph runs.
+
+The real warehouse is opened twice: to check the case out, and to replace it in one transaction. So a killed run
+leaves the earlier review whole, and runs on all cores, or on other machines, hardly wait for each other.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import duckdb
+
+from resources.warehouse.database import memory_connection
+from resources.warehouse.migrations import create_tables, create_views, prepare
+from resources.warehouse.store import Store, Warehouse
+from resources.warehouse.tables import Catalog, RowType, Table
+
+
+class Writer(Protocol):
+    """Moves cases between the real warehouse and database `memory` of a connection."""
+
+    def check_out(self, connection: duckdb.DuckDBPyConnection, tables: list[str], case_ids: list[str]) -> None: ...
+
+    def check_in(self, connection: duckdb.DuckDBPyConnection, tables: list[str], case_id: str) -> None: ...
+
+
+@dataclass(frozen=True)
+class LocalWriter:
+    warehouse: Warehouse
+
+    def check_out(self, connection: duckdb.DuckDBPyConnection, tables: list[str], case_ids: list[str]) -> None:
+        with self._attached(connection):
+            copy_cases(connection, "warehouse", "memory", tables, case_ids)
+
+    def check_in(self, connection: duckdb.DuckDBPyConnection, tables: list[str], case_id: str) -> None:
+        with self._attached(connection):
+            copy_cases(connection, "memory", "warehouse", tables, [case_id])
+
+    @contextmanager
+    def _attached(self, connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
+        with self.warehouse.file.attached(connection):
+            connection.execute("use warehouse")
+            prepare(connection, self.warehouse.catalog, self.warehouse.file.database)
+            yield
+
+
+def copy_cases(
+    connection: duckdb.DuckDBPyConnection, origin: str, target: str, tables: Sequence[str], case_ids: Sequence[str]
+) -> None:
+    """Replaces the cases' rows in one transaction."""
+    chosen = f"case_id in ({', '.join('?' * len(case_ids))})"
+    connection.begin()
+    for table in tables:
+        connection.execute(f"delete from {target}.{table} where {chosen}", case_ids)
+        connection.execute(
+            f"insert into {target}.{table} by name select * from {origin}.{table} where {chosen}", case_ids
+        )
+    connection.commit()
+
+
+class Draft(Store):
+    def __init__(self, catalog: Catalog, writer: Writer, case_ids: list[str]) -> None:
+        """The first id is the case to work on; the others are only read."""
+        self.catalog = catalog
+        self._writer = writer
+        self._case_id = case_ids[0]
+        self._changed: list[str] = []
+        self._in_hand: dict[tuple[str, str], list[Any]] = {}
+        self._connection = memory_connection()
+        create_tables(self._connection, catalog)
+        create_views(self._connection, catalog)
+        writer.check_out(self._connection, [str(table) for table in catalog.tables], case_ids)
+
+    def connect(self) -> AbstractContextManager[duckdb.DuckDBPyConnection]:
+        return nullcontext(self._connection)
+
+    def replace(self, table: Table[RowType], case_id: str, rows: Sequence[RowType]) -> None:
+        super().replace(table, case_id, rows)
+        self._changed.append(str(table))
+        self._in_hand[str(table), case_id] = list(rows)
+
+    def read(self, table: Table[RowType], case_id: str) -> list[RowType]:
+        """Nobody else writes to a draft, so rows are converted once."""
+        if (str(table), case_id) not in self._in_hand:
+            self._in_hand[str(table), case_id] = super().read(table, case_id)
+        return list(self._in_hand[str(table), case_id])
+
+    def commit(self, only: Table[Any] | None = None) -> None:
+        tables = sorted({table for table in self._changed if only is None or table == str(only)})
+        self._changed.clear()
+        if tables:
+            self._writer.check_in(self._connection, tables, self._case_id)
+
+    def close(self) -> None:
+        self._connection.close()
