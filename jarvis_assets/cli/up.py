@@ -1,0 +1,97 @@
+"""jarvis up: the Dagster UI, its daemon and the desk, until SIGINT or SIGTERM."""
+
+import signal
+import threading
+from contextlib import suppress
+
+import click
+import httpx
+from filelock import FileLock, Timeout
+
+from jarvis_assets.cli.console import offline_option, say
+from jarvis_assets.defs.catalog import open_warehouse
+from jarvis_assets.tender.library import library_digest
+from resources.case_queue import fail_dead_runs, forgive_attempts
+from resources.errors import ResourceError
+from resources.home import Home
+from resources.instance import instance_folder, open_instance
+from resources.services import Service, require_free_port, start_service, stop_services
+
+PORT = click.IntRange(1, 65535)
+
+
+@click.command()
+@click.option("--port", type=PORT, default=3000, show_default=True, help="Port of the Dagster UI.")
+@click.option("--desk-port", type=PORT, default=3001, show_default=True, help="Port of the desk.")
+@offline_option
+def up(port: int, desk_port: int) -> None:
+    """Start the desk, the Dagster UI, the inboxes and the schedules. Ctrl-C stops them all."""
+    home = Home.current()
+    stopping = threading.Event()
+    for signal_number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(signal_number, lambda *_: stopping.set())
+    services: list[Service] = []
+    with _only_one(home):
+        require_free_port(port, "--port")
+        _recover(home)
+        try:
+            services.append(_start_dagster(home, port))
+            _supervise(home, services, f"http://127.0.0.1:{port}", stopping)
+        finally:
+            stop_services(services)
+    say("Stopped.")
+
+
+def _only_one(home: Home) -> FileLock:
+    lock = FileLock(home.folder("locks") / "up")
+    try:
+        # Services of a killed `jarvis up` take a moment to follow it.
+        lock.acquire(timeout=1)
+    except Timeout:
+        raise ResourceError(f"jarvis up is already running on {home.root}") from None
+    return lock
+
+
+def _recover(home: Home) -> None:
+    with open_warehouse(home).connect():
+        pass
+    with open_instance(home) as instance:
+        fail_dead_runs(instance, home, start_seconds=2)
+    forgive_attempts(home)
+
+
+def _start_dagster(home: Home, port: int) -> Service:
+    folder = instance_folder(home)
+    command = ["dagster", "dev", "-m", "jarvis_assets.definitions", "-h", "127.0.0.1", "-p", str(port)]
+    environment = {"DAGSTER_HOME": str(folder), "JARVIS_HOME": str(home.root)}
+    log = home.folder("logs") / "dagster.log"
+    return start_service(
+        "Dagster", [*command, "--log-level", "error", "--code-server-log-level", "error"], folder, log, environment
+    )
+
+
+def _supervise(home: Home, services: list[Service], dagster_url: str, stopping: threading.Event) -> None:
+    say("Starting...")
+    ready, digest = False, library_digest(home.root)
+    while not stopping.wait(2 if ready else 0.3):
+        for service in services:
+            if service.process.poll() is not None:
+                raise ResourceError(f"{service.name} stopped; see {service.log}")
+        with suppress(httpx.TransportError, FileNotFoundError):
+            if not ready:
+                ready = httpx.get(f"{dagster_url}/server_info", trust_env=False).is_success
+                if ready:
+                    _announce(home, dagster_url)
+            elif (edited := library_digest(home.root)) != digest:
+                # Reloading gives the rule assets their new code version, which marks them stale.
+                query = {"query": "mutation { reloadWorkspace { __typename } }"}
+                httpx.post(f"{dagster_url}/graphql", json=query, trust_env=False, timeout=60)
+                digest = edited
+
+
+def _announce(home: Home, dagster_url: str) -> None:
+    click.echo(f"Dagster UI:     {dagster_url}")
+    click.echo(f"Tender inbox:   {home.folder('inbox', 'tenders')}")
+    click.echo(f"Research inbox: {home.folder('inbox', 'research')}")
+    click.echo(f"Reports:        {home.folder('reports')}")
+    say("Ready. Ctrl-C stops everything.")

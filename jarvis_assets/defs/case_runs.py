@@ -1,0 +1,122 @@
+"""One run's hold on its case: alone with it, with its status kept true however the run ends."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+import dagster as dg
+
+from jarvis_assets.defs.catalog import draft_catalog, open_warehouse
+from jarvis_assets.defs.tables import CaseTables
+from resources.cases import INTERRUPTED, Case, CaseRegister, Status
+from resources.home import Home
+from resources.warehouse.draft import Draft, LocalWriter
+from resources.warehouse.store import Store
+
+PARTITION_TAG = "dagster/partition"
+USERS_MISTAKES = ("InputError", "ResourceError", "Failure")
+
+
+@dataclass
+class CaseRun:
+    case: Case
+    store: Store
+    cases: CaseRegister
+    withheld: str | None = None
+    """What a blocking gate objected to."""
+
+    @property
+    def case_id(self) -> str:
+        return self.case.case_id
+
+    @property
+    def home(self) -> Home:
+        return self.cases.home
+
+    @property
+    def folder(self) -> Path:
+        return self.home.case_folder(self.case.workflow, self.case_id)
+
+    def update(self, **changes: object) -> None:
+        self.case = self.cases.update(self.case, **changes)
+
+    def note_stored(self, asset: str) -> None:
+        self.update(finished_assets=(*self.case.finished_assets, asset))
+
+    def commit(self) -> None:
+        """Makes what the run has stored so far visible to others."""
+        if isinstance(self.store, Draft):
+            self.store.commit()
+
+
+@contextmanager
+def case_run(context: dg.InitResourceContext, tables: CaseTables, *, drafted: bool) -> Iterator[CaseRun]:
+    """With `drafted`, the run works on a scratch warehouse and replaces the case in one transaction."""
+    home: Home = context.resources.home
+    cases = CaseRegister(home)
+    case_id = context.run.tags.get(PARTITION_TAG, "") if context.run else ""
+    with cases.alone(tables.schema, case_id):
+        before = cases.get(case_id, tables.schema)
+        now = datetime.now(UTC)
+        case = cases.update(
+            before, status=Status.RUNNING, error=None, run_id=context.run_id, started_at=now, finished_assets=()
+        )
+        with _failure_recorded(cases, case), _store(cases, case, tables, drafted) as store:
+            run = CaseRun(case, store, cases)
+            reviewed_before = drafted and bool(store.read(tables.report_files, case_id))
+            try:
+                yield run
+            finally:
+                failure = run.withheld or failure_of(context.instance, context.run_id)
+                if failure and reviewed_before and isinstance(store, Draft):
+                    store.commit(only=tables.gate_results)
+                elif failure != INTERRUPTED:
+                    run.commit()
+                if failure:
+                    run.update(status=Status.FAILED, error=failure)
+                elif run.case.status == Status.RUNNING:
+                    # Only some assets were selected, so the case stands as it did.
+                    run.update(status=before.status, error=before.error)
+
+
+@contextmanager
+def _failure_recorded(cases: CaseRegister, case: Case) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        cases.update(case, status=Status.FAILED, error=str(error))
+        raise
+
+
+@contextmanager
+def _store(cases: CaseRegister, case: Case, tables: CaseTables, drafted: bool) -> Iterator[Store]:
+    warehouse = open_warehouse(cases.home)
+    if not drafted:
+        yield warehouse
+        return
+    draft = Draft(draft_catalog(tables), LocalWriter(warehouse), cases.drafts(case))
+    try:
+        yield draft
+    finally:
+        draft.close()
+
+
+def failure_of(instance: dg.DagsterInstance | None, run_id: str | None) -> str | None:
+    """Why a run's first failed step failed, in one message."""
+    failures = instance.all_logs(run_id, of_type=dg.DagsterEventType.STEP_FAILURE) if instance and run_id else []
+    if not failures:
+        return None
+    event = failures[0].get_dagster_event()
+    error = event.step_failure_data.error
+    if error is None:
+        return event.message
+    while error.cause and str(error.cls_name).startswith("Dagster"):
+        error = error.cause
+    if "Interrupt" in str(error.cls_name):
+        return INTERRUPTED
+    message = error.message.strip().split(": ", 1)[-1]
+    if error.cls_name in USERS_MISTAKES:
+        return message
+    return f"{error.cls_name} in {event.step_key}: {message}"

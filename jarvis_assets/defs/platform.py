@@ -1,0 +1,80 @@
+"""The resources that every graph may use, and running a job in this process."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+from uuid import uuid4
+
+import dagster as dg
+from filelock import FileLock
+
+from jarvis_assets.defs.case_runs import failure_of
+from jarvis_assets.defs.catalog import open_warehouse
+from resources.errors import ResourceError
+from resources.home import Home
+from resources.warehouse.io_manager import TableIOManager
+from resources.warehouse.store import Warehouse
+
+
+@dg.resource(description="The folder that holds all state: JARVIS_HOME.")
+def home(context: dg.InitResourceContext) -> Iterator[Home]:
+    current = Home.current()
+    if not context.run_id:
+        yield current
+        return
+    # Others tell a live run from a killed one by this lock.
+    lock_file = current.run_lock(context.run_id)
+    try:
+        with FileLock(lock_file):
+            yield current
+    finally:
+        with suppress(OSError):
+            lock_file.unlink()
+
+
+@dg.resource(required_resource_keys={"home"}, description="The DuckDB file, behind its lock.")
+def warehouse(context: dg.InitResourceContext) -> Warehouse:
+    return open_warehouse(context.resources.home)
+
+
+@dg.io_manager(required_resource_keys={"warehouse"}, description="Rows appended to a table by its natural key.")
+def appended_tables(context: dg.InitResourceContext) -> TableIOManager:
+    return TableIOManager(context.resources.warehouse)
+
+
+def on_platform(*parts: dg.Definitions) -> dg.Definitions:
+    """Steps run in one process: starting one for each costs many times the work."""
+    resources = {"home": home, "warehouse": warehouse, "appended_tables": appended_tables}
+    return dg.Definitions.merge(dg.Definitions(resources=resources, executor=dg.in_process_executor), *parts)
+
+
+def run_job(
+    job: dg.JobDefinition,
+    instance: dg.DagsterInstance,
+    case_id: str | None = None,
+    *,
+    progress: Callable[[str], None] | None = None,
+    run_config: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> dg.ExecuteInProcessResult:
+    """A real run with its check results. `progress` hears the name of each step as it starts."""
+    if case_id and isinstance(job.partitions_def, dg.DynamicPartitionsDefinition):
+        instance.add_dynamic_partitions(str(job.partitions_def.name), [case_id])
+    run_id = str(uuid4())
+
+    def announce(entry: dg.EventLogEntry) -> None:
+        if progress and entry.dagster_event_type == dg.DagsterEventType.STEP_START:
+            progress(str(entry.step_key).split("__")[-1])
+
+    if progress:
+        instance.add_event_listener(run_id, announce)
+    quiet = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+    return job.execute_in_process(
+        {**quiet, **(run_config or {})}, instance, case_id, raise_on_error=False, run_id=run_id, **options
+    )
+
+
+def raise_if_failed(result: dg.ExecuteInProcessResult, instance: dg.DagsterInstance) -> None:
+    """For a run without a case. A case's own `error` says why its run failed."""
+    if not result.success:
+        raise ResourceError(failure_of(instance, result.run_id) or f"Run {result.run_id} failed; see the Dagster UI")

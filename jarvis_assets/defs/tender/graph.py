@@ -1,0 +1,50 @@
+"""The tender workflow's partitions and gates, and the library that its assets judge by."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import dagster as dg
+
+from jarvis_assets.defs.case_runs import CaseRun
+from jarvis_assets.defs.gates import SHARED_GATES, Gate
+from jarvis_assets.defs.tender.tables import TENDER
+from jarvis_assets.defs.workflow import Workflow
+from jarvis_assets.tender.library import Library, library_digest, load_library
+from resources.home import Home
+from resources.tender_intake import PARTITIONS
+
+RULES_VERSION = library_digest(Home.current().root)
+"""The code version of every asset that rules or law decide, so that editing one marks them stale."""
+
+
+def library_of(run: CaseRun) -> Library:
+    """One library for the whole run, even if a rule is saved meanwhile."""
+    return _library_for_run(run.home.root, run.case.run_id)
+
+
+@lru_cache(maxsize=4)
+def _library_for_run(home: Path, run_id: str | None) -> Library:
+    return _library(home, library_digest(home))
+
+
+@lru_cache(maxsize=1)
+def _library(home: Path, digest: str) -> Library:
+    return load_library(home)
+
+
+def _core_rules(run: CaseRun) -> dict[str, object]:
+    return {"core_rules": [rule.id for rule in library_of(run).rules.values() if rule.core]}
+
+
+tender = Workflow(
+    TENDER,
+    dg.DynamicPartitionsDefinition(name=PARTITIONS),
+    gates=(
+        *SHARED_GATES,
+        Gate("document_profiles", "structure_is_recognized", blocking=False),
+        Gate("verdicts", "every_core_rule_was_evaluated", parameters=_core_rules),
+        Gate("verdicts", "formal_findings_have_authority"),
+        Gate("verdicts", "formal_findings_cite_binding_text"),
+    ),
+    drafted=True,
+)

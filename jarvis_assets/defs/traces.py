@@ -1,0 +1,52 @@
+"""Why a claim of any workflow got its verdict, read from the SQL models."""
+
+from typing import Any
+
+from jarvis_assets.core.errors import InputError
+from resources.warehouse.store import Store
+
+
+def find_claim(store: Store, claim_id: str) -> dict[str, Any]:
+    """By its id, or by enough of the id's beginning to tell it apart."""
+    found = store.query(
+        """
+        select workflow, case_id, claim_id, statement, outcome, reason, strength, data_digest, bases, missing
+        from staging.stg_claims left join staging.stg_verdicts using (workflow, case_id, claim_id)
+        where starts_with(claim_id, ?) limit 2
+        """,
+        [claim_id.strip().lower()],
+    )
+    if not found:
+        raise InputError(f"There is no claim {claim_id}. A report shows each finding's id.")
+    if len(found) > 1:
+        raise InputError(f"Several claims begin with {claim_id}; give more of the id.")
+    return found[0]
+
+
+def trace_of(store: Store, claim_id: str) -> dict[str, Any]:
+    with store.connect():
+        claim = find_claim(store, claim_id)
+        chosen = [claim["case_id"], claim["claim_id"]]
+        return claim | {
+            "citations": store.query(
+                """
+                select stance, file, locator, page, quote, from_ocr, challenge_id from marts.claim_trace
+                where case_id = ? and claim_id = ? and stance is not null order by stance != 'direct', file, page
+                """,
+                chosen,
+            ),
+            "challenges": store.query(
+                """
+                select challenge_id, dimension, raised_by, objection, severity, stands, fatal
+                from staging.stg_challenges where case_id = ? and claim_id = ?
+                """,
+                chosen,
+            ),
+            "decisions": store.query(
+                """
+                select ruling, note, strftime(decided_at, '%Y-%m-%dT%H:%M:%SZ') as decided_at from people.decisions
+                where case_id = ? and subject_id = ? order by decided_at
+                """,
+                chosen,
+            ),
+        }

@@ -1,0 +1,94 @@
+"""The long-running processes of `jarvis up`, which end when it does, even if it is killed."""
+
+import _thread
+import os
+import runpy
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from resources.errors import ResourceError
+
+STOP_SECONDS = 8
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    process: subprocess.Popen[bytes]
+    log: Path
+
+
+def start_service(name: str, module: list[str], folder: Path, log: Path, environment: Mapping[str, str]) -> Service:
+    """Runs `python -m MODULE ...`, tethered to this process by its standard input."""
+    with log.open("wb") as output:
+        process = subprocess.Popen(
+            [sys.executable, "-m", __name__, *module],
+            stdin=subprocess.PIPE,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            cwd=folder,
+            env={**os.environ, "PYTHONUTF8": "1", **environment},
+            start_new_session=True,
+        )
+    return Service(name, process, log)
+
+
+def stop_services(services: list[Service]) -> None:
+    for service in services:
+        if service.process.stdin:
+            service.process.stdin.close()
+    for service in services:
+        service.process.wait()
+
+
+def require_free_port(port: int, flag: str) -> None:
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError as error:
+        raise ResourceError(f"Port {port} cannot be used ({error.strerror}). Choose another with {flag}") from error
+
+
+def _run_tethered(module: str) -> None:
+    """When the tether breaks: interrupt the service, then end whatever it started and left behind."""
+    tether = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    family: list[psutil.Process] = []
+
+    def end_family() -> None:
+        for process in [*family, *psutil.Process().children(recursive=True)]:
+            with suppress(psutil.Error):
+                process.kill()
+
+    def give_up() -> None:
+        end_family()
+        os._exit(1)
+
+    def watch() -> None:
+        os.read(tether, 1)
+        family.extend(psutil.Process().children(recursive=True))
+        _thread.interrupt_main()
+        timer = threading.Timer(STOP_SECONDS, give_up)
+        timer.daemon = True
+        timer.start()
+
+    # A shell starts background jobs with SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        runpy.run_module(module, run_name="__main__", alter_sys=True)
+    finally:
+        end_family()
+
+
+if __name__ == "__main__":
+    sys.argv = sys.argv[1:]
+    _run_tethered(sys.argv[0])

@@ -1,0 +1,55 @@
+"""inbox/tenders: a few files get a run each, and a large drop gets one batch."""
+
+import time
+from collections.abc import Iterator
+
+import dagster as dg
+
+from resources.case_queue import CaseQueue, fail_dead_runs
+from resources.errors import ResourceError
+from resources.home import Home
+from resources.inbox import Arrival, Inbox
+from resources.instance import BATCH_TAG
+from resources.tender_intake import PARTITIONS, WORKFLOW, InboxSettings, register_refused, register_tender
+
+MOST_SINGLE_RUNS = 3
+TICK_SECONDS = 30
+QUIET_SECONDS = 8
+
+
+@dg.sensor(job_name="tender_review", minimum_interval_seconds=2, default_status=dg.DefaultSensorStatus.RUNNING)
+def tender_inbox(context: dg.SensorEvaluationContext) -> Iterator[dg.RunRequest]:
+    """Reviews what is dropped in inbox/tenders or uploaded at the desk, and resumes what a crash interrupted."""
+    home = Home.current()
+    fail_dead_runs(context.instance, home)
+    deadline = time.monotonic() + TICK_SECONDS
+    with Inbox(home, "tenders").opened() as inbox:
+        arrivals = inbox.arrivals()
+        lane = "bulk" if len(arrivals) + inbox.unsettled > MOST_SINGLE_RUNS else "single"
+        for arrival in arrivals:
+            if time.monotonic() < deadline:
+                inbox.take(arrival, _queued(arrival, CaseQueue(home, WORKFLOW, lane)))
+    queue = CaseQueue(home, WORKFLOW)
+    for case_id in queue.due(context.instance):
+        context.instance.add_dynamic_partitions(PARTITIONS, [case_id])
+        yield dg.RunRequest(partition_key=case_id, tags=queue.dispatch([case_id]))
+
+
+@dg.sensor(job_name="tender_batch", minimum_interval_seconds=5, default_status=dg.DefaultSensorStatus.RUNNING)
+def tender_batches(context: dg.SensorEvaluationContext) -> Iterator[dg.RunRequest]:
+    """Sends a large drop through a few warm processes, once it has stopped growing."""
+    queue = CaseQueue(Home.current(), WORKFLOW, "bulk")
+    if queue.seconds_since_request() > QUIET_SECONDS and (due := queue.due(context.instance)):
+        yield dg.RunRequest(tags={BATCH_TAG: "tender", **queue.dispatch(due)})
+
+
+def _queued(arrival: Arrival, queue: CaseQueue) -> str:
+    mode = InboxSettings.load(queue.home).inbox_mode
+    try:
+        case = register_tender(queue.home, [arrival.path], {"mode": mode}, arrival.earlier_case)
+    except (ResourceError, OSError) as error:
+        return register_refused(queue.home, arrival.path, str(error)).case_id
+    # Saved again without a change, a file is the same case.
+    if case.case_id != arrival.earlier_case:
+        queue.request(case)
+    return case.case_id
