@@ -9,7 +9,7 @@ from functools import cached_property
 from jarvis_assets.core.ids import content_id
 from jarvis_assets.core.records import Citation, EvidenceChunk, Stance
 from jarvis_assets.documents.pages_records import PagedDocument
-from jarvis_assets.financials.records import Figure
+from jarvis_assets.financials.records import Figure, Financials, Printed
 from jarvis_assets.research.records import ResearchSource
 from jarvis_assets.research.templates import Template
 from jarvis_assets.retrieval.ranking import ChunkIndex
@@ -29,7 +29,21 @@ class Filings:
     documents: Mapping[str, PagedDocument]
     """By source id."""
     chunks: Sequence[EvidenceChunk]
-    figures: Sequence[Figure]
+    financials: Financials
+    """Merged over the filings. Each record's `file` is a source's name, and its `company` is this one."""
+
+    @property
+    def figures(self) -> Sequence[Figure]:
+        return self.financials.figures
+
+    def source_named(self, file: str) -> ResearchSource:
+        return next(source for source in self.sources if source.name == file)
+
+    def cite_figure(self, printed: Printed, stance: Stance = Stance.DIRECT) -> Citation | None:
+        """The row of a figure, segment or one-off. Company facts are laid out as pages, so they are cited alike."""
+        return self.cite(
+            self.source_named(printed.file).source_id, printed.page or 0, printed.start, printed.end, stance
+        )
 
     def claim_id(self, topic: str, statement: str) -> str:
         return content_id("research", self.case_id, self.company, topic, statement)

@@ -4,6 +4,7 @@ from datetime import date
 from enum import StrEnum
 
 from jarvis_assets.core.records import Basis, Challenge, Citation, Claim, Record, Row, Severity, Source, Verdict
+from jarvis_assets.financials.records import Figure
 
 
 class SubjectKind(StrEnum):
@@ -28,6 +29,8 @@ class Dimension(Record):
     title: str
     query: str
     """Search words, sent after the subject's name. They never come from an uploaded file."""
+    thorough: bool = False
+    """Searched twice, and given more of the evidence."""
 
 
 class Plan(Row):
@@ -44,8 +47,7 @@ class Plan(Row):
     cards: tuple[str, ...] = ()
     """The strategy cards that this plan applies."""
     made_by: str = "rule"
-    notes: tuple[str, ...] = ()
-    """What could not be done while planning."""
+    """The word "rule" or "user", or the name of a model."""
 
 
 class ResearchSource(Source):
@@ -59,6 +61,10 @@ class ResearchSource(Source):
     is_filing: bool = False
 
 
+class FinancialFigure(Figure, Row):
+    """Its `file` is the name of one of the case's sources."""
+
+
 class InsightKind(StrEnum):
     FINDING = "finding"
     RISK = "risk"
@@ -67,7 +73,7 @@ class InsightKind(StrEnum):
 
 class Insight(Claim):
     topic: str
-    """The rule that raised it, such as "profit_improved", or the word "model"."""
+    """The rule that raised it, such as "profit_improved", or the word "model" or "reported"."""
     dimension: str
     company: str
     headline: str
@@ -138,12 +144,38 @@ class Round(Row):
     """Support was thin, nothing new spoke against it, and no search was available."""
     stopped: str = ""
     """On an insight's last round: "settled", "refuted", "stale", "no_search" or "limit"."""
-    draft_score: float | None = None
-    """The share of the quality points that the draft earned after this round."""
-    notes: tuple[str, ...] = ()
-    """What failed in this round, such as a search or a model."""
 
 
 class ResearchVerdict(Verdict):
     falsification_path: str
     frozen: bool
+
+
+class DraftScore(Row):
+    """One quality dimension of the draft as it stood after a round."""
+
+    round: int
+    dimension: str
+    score: int | None
+    """1 to 5. None if only a model could judge it and none did."""
+    scored_by: str
+
+
+class Note(Row):
+    """Something that failed, was left out or was lacking. The report words each by its kind."""
+
+    stage: str
+    kind: str
+    detail: str = ""
+
+
+class Lesson(Row):
+    """What a run did or lacked. It holds no evidence, and goes when its case is erased."""
+
+    template: str
+    kind: str
+    """One of "did", "lacked" and "added"."""
+    key: str
+    title: str = ""
+    query: str = ""
+    language: str
