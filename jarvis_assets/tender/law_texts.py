@@ -16,6 +16,7 @@ _NUMERAL = "[零一二三四五六七八九十百千]{1,8}"
 _ARTICLE = re.compile(rf"第\s?({_NUMERAL}|\d{{1,4}})\s?条(?!第|规定|的规定|所|、)")
 _SECTION = re.compile(rf"({_NUMERAL})、")
 _DIVISION = re.compile(rf"第{_NUMERAL}[编章节](?:\s|$|[^。，]{{0,16}}$)")
+_INVISIBLE = re.compile("[\u200b-\u200f\ufeff]")
 _AFTER_THE_TEXT = re.compile(r"附件?\s?\d?[:：]?$|附\s?\d")
 
 
@@ -31,7 +32,7 @@ class LawText(DataFile):
 
 def split_articles(lines: Iterable[str]) -> tuple[str, dict[str, str]]:
     """What stands before the first article, and the articles: 第一条, 第二条... or, in a notice, 一、二、..."""
-    stripped = [line for raw in lines if (line := raw.strip().strip("#*").strip()) and not line.isdecimal()]
+    stripped = [line for raw in lines if (line := _INVISIBLE.sub("", raw).strip().strip("#*").strip()) and not line.isdecimal()]
     return max((_split(stripped, label) for label in (_ARTICLE, _SECTION)), key=lambda parts: len(parts[1]))
 
 

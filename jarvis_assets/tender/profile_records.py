@@ -28,8 +28,10 @@ class DocumentProfile(Row):
     """In Chinese, from the province down, such as 广东省深圳市."""
     dated_on: date | None
     """None for an undated draft."""
+    dated_in: str | None = None
+    """The month or year, such as 2024年5月, of a file that gives no day."""
     law_date: date
-    """The day whose law applies: the user's --as-of, else `dated_on`, else today."""
+    """The day whose law applies: the user's --as-of, else `dated_on`, else the end of `dated_in`, else today."""
     project_type: str | None
     """One of goods, services, works, mixed."""
     domains: tuple[str, ...] = ()

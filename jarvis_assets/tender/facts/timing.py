@@ -1,0 +1,70 @@
+"""The procedure's dates, and the periods that a tender sets."""
+
+from collections.abc import Iterator
+
+from jarvis_assets.core.dates import find_dates
+from jarvis_assets.tender.facts.readings import IS, PERIOD, Reading, is_conditional, measured
+from jarvis_assets.tender.lines import Found, Lines, says
+from jarvis_assets.tender.review_records import Section
+
+_DAY = r"(?:20\d\d[-/.年]\d{1,2}[-/.月]\d{1,2}日?|二[〇○零]\w{2}年\w{1,2}月\w{1,3}日)"
+_CLOCK = r"(?:[^\d至到,。;|]{0,8}\d{1,2}[:时点][\d:分秒时]{0,8})?"
+_ASIDE = r"(?:\([^()]{0,12}\))?"
+_FILE = "(?:招标|采购|磋商|谈判|询价)(?:文件|通知书)"
+_OBTAINING = rf"(?:获取|领取|购买|发售|下载){_FILE}|{_FILE}的?(?:获取|发售|提供|领取|下载)|报名"
+_RANGE = rf"(?:时间|期限|日期){IS}(?:自|从)?(?P<first>{_DAY}){_CLOCK}{_ASIDE}起?[至到~—]+(?P<last>{_DAY})"
+_DEADLINES = {
+    "bid_deadline": (
+        "截止",
+        rf"(?:投标|响应|报价)(?:文件)?的?(?:[递提]交)?的?截止(?:时间|日期)(?:[及和、]开标时间)?{_ASIDE}{IS}(?P<day>{_DAY})",
+    ),
+    "opening_on": ("开标 开启", rf"(?:开标|开启)(?:时间|日期)\)?{_ASIDE}{IS}(?P<day>{_DAY})"),
+}
+_AT_LEAST = "(?:不少于|不低于|至少|≥)?"
+_PERIODS = {
+    "bid_validity": ("有效期", rf"(?:投标|响应|报价)(?:文件)?有效期(?!截止|满|届满|内|结束){IS}(?:[^\d。;|\n]{{0,20}}?[起后]算?)?{_AT_LEAST}(?P<value>{PERIOD})"),
+    "term": (
+        "服务期 履行期限 合同期限 履约期限",
+        rf"(?:服务期限?|履行期限|合同期限|履约期限){IS}(?:[^\d,。;|\n]{{0,14}}?[起后],?)?(?:为期|共计?)?(?P<value>{PERIOD})(?![内后前])",
+    ),
+    "delivery_period": (
+        "交货 供货期 交付",
+        rf"(?:交货期限?|交货时间|供货期限?|交付(?:时间|期限)){IS}[^\d,。;|\n]{{0,20}}?(?P<value>{PERIOD})",
+    ),
+    "warranty": ("质保期 保修期 质量保证期", rf"(?:质保期|保修期|质量保证期)限?{IS}{_AT_LEAST}(?P<value>{PERIOD})(?![内后])"),
+    "notice_period": ("公告期限", rf"公告期限(?!届?满){IS}[^\d,。;|\n]{{0,40}}?(?P<value>{PERIOD})"),
+    "signing_period": (
+        "通知书",
+        rf"(?:中标|成交)通知书》?(?:发出)?(?:之日起|后)的?(?P<value>{PERIOD})内,?[^\d。;|\n]{{0,40}}?签[订署][^,。;]{{0,8}}合同",
+    ),
+}
+
+
+def read_dates(lines: Lines) -> Iterator[Reading]:
+    for found in lines.find("至 到 ~ —", _RANGE):
+        if says(_OBTAINING, "".join(found.line.chunk.headings[-1:]) + found.before):
+            yield from _dated("issued_on", found, "first")
+            yield from _dated("available_until", found, "last")
+    for name, (words, pattern) in _DEADLINES.items():
+        for found in lines.find(words, pattern):
+            if not says("(?:原|保证金|质疑|答疑)[^,]{0,6}$", found.before):
+                yield from _dated(name, found, "day")
+    for found in lines.find("前递交 前提交", rf"(?P<day>{_DAY}){_CLOCK}{_ASIDE}前[递提]交(?:投标|响应)文件"):
+        yield from _dated("bid_deadline", found, "day")
+
+
+def read_periods(lines: Lines) -> Iterator[Reading]:
+    # A scoring rule speaks of periods that a bidder may offer, not of those required.
+    lines = lines.outside(Section.SCORING)
+    for name, (words, pattern) in _PERIODS.items():
+        for found in lines.find(words, pattern):
+            of_the_result = name == "notice_period" and says("中标|成交|结果|更正", found.line.text)
+            if not of_the_result and not is_conditional(found) and not says("最长|不得?超过|延长", found.before[-10:]):
+                yield from measured(name, found)
+    delivered = rf"(?:签订合同|合同签订|合同生效)(?:后|之日起)(?P<value>{PERIOD}){_ASIDE}内(?:完成)?(?:交货|供货)"
+    for found in lines.find("交货 供货", delivered):
+        yield from measured("delivery_period", found)
+
+
+def _dated(name: str, found: Found, group: str) -> list[Reading]:
+    return [Reading(name, found, day=mention.exact) for mention in find_dates(found[group]) if mention.exact]

@@ -1,0 +1,219 @@
+"""A tender's text as it is meant: only the ticked options, no drafting hints, and each value behind its label."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from jarvis_assets.core.quantities import chinese_number
+from jarvis_assets.core.records import CELL_SEPARATOR, ChunkKind, Citation, EvidenceChunk
+from jarvis_assets.core.text import fold_width
+from jarvis_assets.tender.review_records import BINDING_ROLES, Clause, Role, Section
+
+LONGEST_LABEL = 30
+LONGEST_SENTENCE = 300
+# The private-use characters are Wingdings boxes.
+UNTICKED = "□☐◻\uf0a8\uf0a3\uf06f"
+TICKED = "☑☒■√✓✔\uf0fe\uf052"
+
+_BOX = re.compile(f"[{UNTICKED}{TICKED}]")
+_OPTION_END = re.compile(rf"[{UNTICKED}{TICKED}】|]|(?<!:)\n|$")
+_SHORT_ANSWER = r"\s{0,3}(?:是|否|不?接受|不?允许|不?属于)"
+_TICKED_ANSWER = re.compile(rf"[{TICKED}]{_SHORT_ANSWER}[\s/、]{{0,6}}([{UNTICKED}]){_SHORT_ANSWER}(?=\s{{0,3}}[^\W\d])")
+_HINT = re.compile(r"(?:^|(?<=[\n。])|(?<=\| ))指引:[^\n|]*")
+# Line breaks stay, and so does one space between two Latin words or numbers.
+_FILLER = re.compile(rf"[【】_\0{TICKED}]+|(?<=\|)(?: ++\|)+|[^\S\n](?:(?<![0-9A-Za-z].)|(?![0-9A-Za-z]))[^\S\n]*")
+_LABEL = re.compile(r"[\d.、()一二三四五六七八九十]{0,8}+[^\d。;,|\n]{2,24}")
+_COLUMN = re.compile("预算|限价|保证金|是否|所属行业")
+_LOT_COLUMN = re.compile(r"(?:采购|合同|分)?(?:包|包组|标段|标项|标包)(?:序?号|编号)?")
+_LOT_NUMBER = r"\d{1,2}|[一二三四五六七八九十]{1,2}|[A-H]"
+_LOT = re.compile(
+    rf"(?:包[组号]?|标段|标项) ?({_LOT_NUMBER})(?![\d.,]\d|[\d万元%个年份])|第?(?<![\d.])({_LOT_NUMBER})(?:包(?![括含装干])|标段)"
+)
+
+compiled = cache(re.compile)
+
+
+@dataclass(slots=True)
+class Line:
+    """A paragraph, a table row or one cell."""
+
+    chunk: EvidenceChunk
+    section: Section
+    lot: str | None
+    text: str
+    """Its label, if that stands in the paragraph before or the column's header, then its own words."""
+    own: int = 0
+    """Where its own words start in `text`."""
+    span: tuple[int, int] | None = None
+    """The cell's place in the chunk."""
+
+    def cite(self, start: int = 0, end: int | None = None) -> Citation:
+        """A span of `text` as a span of the verbatim chunk."""
+        left, right = self.span or (0, len(self.chunk.text))
+        start, end = max(start - self.own, 0), (len(self.text) if end is None else end) - self.own
+        for filler in _FILLER.finditer(_chosen(self.chunk.text[left:right])):
+            if filler.start() >= end:
+                break
+            start += len(filler[0]) if filler.start() <= start else 0
+            end += len(filler[0])
+        return Citation(chunk_id=self.chunk.chunk_id, start=left + start, end=left + end)
+
+    def whole(self) -> "Found":
+        return Found(self, next(compiled("(?s).*").finditer(self.text)))
+
+    def through(self, last: "Line") -> "Line":
+        """The stretch of a row from this cell to another."""
+        span = (self.span or (0, 0))[0], (last.span or (0, 0))[1]
+        return Line(self.chunk, self.section, self.lot, readable(self.chunk.text[slice(*span)]), span=span)
+
+
+@dataclass(slots=True)
+class Found:
+    line: Line
+    match: re.Match[str]
+
+    def __getitem__(self, group: int | str) -> str:
+        return self.match[group] or ""
+
+    @property
+    def before(self) -> str:
+        """Its sentence up to the match."""
+        text = self.line.text[max(self.match.start() - LONGEST_SENTENCE, 0) : self.match.start()]
+        return text[max(map(text.rfind, "。;\n")) + 1 :]
+
+    @property
+    def after(self) -> str:
+        text = self.line.text[self.match.end() : self.match.end() + LONGEST_SENTENCE]
+        return compiled("[。;\n]").split(text, maxsplit=1)[0]
+
+    @property
+    def sentence(self) -> str:
+        return self.before + self[0] + self.after
+
+    @property
+    def lot(self) -> str | None:
+        named = _LOT.findall(self.before + self[0])
+        return lot_name("".join(named[-1])) if named else self.line.lot
+
+    def cite(self) -> Citation:
+        return self.line.cite(*self.match.span())
+
+    def cite_phrase(self, reach: int = 40) -> Citation:
+        """The match with the rest of its phrase, so that a reader can tell what it is about."""
+        before = compiled("[,|]").split(self.before[-reach:])[-1]
+        after = compiled("[,|]").split(self.after[:reach])[0]
+        return self.line.cite(self.match.start() - len(before), self.match.end() + len(after))
+
+
+class Lines:
+    def __init__(self, lines: Iterable[Line]) -> None:
+        self.all = list(lines)
+        self._having: dict[str, list[int]] = {}
+
+    def having(self, words: str) -> list[Line]:
+        """The lines with any of the space-separated words."""
+        for word in words.split():
+            if word not in self._having:
+                self._having[word] = [index for index, line in enumerate(self.all) if word in line.text]
+        return [self.all[index] for index in sorted({index for word in words.split() for index in self._having[word]})]
+
+    def find(self, words: str, pattern: str) -> Iterator[Found]:
+        """Matches in the lines that have one of the words. Most patterns are thus never compiled."""
+        for line in self.having(words):
+            yield from (Found(line, match) for match in compiled(pattern).finditer(line.text) if match.end() > line.own)
+
+    def within(self, *sections: Section) -> "Lines":
+        return Lines(line for line in self.all if line.section in sections)
+
+    def outside(self, *sections: Section) -> "Lines":
+        return Lines(line for line in self.all if line.section not in sections)
+
+
+def says(pattern: str, text: str) -> bool:
+    return compiled(pattern).search(text) is not None
+
+
+@lru_cache(maxsize=8192)
+def readable(text: str) -> str:
+    """Remembered, because the profile, the facts and the finders each read the same chunks."""
+    return _FILLER.sub("", _chosen(text))
+
+
+def lot_name(number: str) -> str:
+    return f"包{number.lstrip('0') if number.isascii() or number.isdecimal() else chinese_number(number)}"
+
+
+def binding_lines(chunks: Sequence[EvidenceChunk], clauses: Sequence[Clause]) -> Lines:
+    """The project's own terms: not its forms, quoted policy or the agency's general terms."""
+    clause_of = {clause.chunk_id: clause for clause in clauses}
+    return lines_of(
+        (chunk, clause.section, clause.lot)
+        for chunk in chunks
+        if (clause := clause_of[chunk.chunk_id]).role in BINDING_ROLES or clause.role == Role.NAVIGATION
+    )
+
+
+def lines_of(placed: Iterable[tuple[EvidenceChunk, Section, str | None]]) -> Lines:
+    lines: list[Line] = []
+    label, table, header = "", None, ()
+    for chunk, section, lot in placed:
+        if chunk.kind == ChunkKind.CONTENTS or section in (Section.FORMS, Section.GENERAL_TERMS):
+            continue
+        text = readable(chunk.text)
+        if not chunk.cells:
+            lines.append(Line(chunk, section, lot, label + text, len(label)))
+            if not _LOT.match(text.removeprefix("采购").removeprefix("合同")):
+                label = text.removesuffix(":") + ":" if _LABEL.fullmatch(text) else ""
+            continue
+        label = ""
+        if table != (chunk.source_id, chunk.table):
+            table, header = (chunk.source_id, chunk.table), _header(chunk)
+            lines.append(Line(chunk, section, lot, text))
+        else:
+            lines += _row(Line(chunk, section, lot, text), header)
+    return Lines(lines)
+
+
+def cell_lines(row: Line) -> Iterator[Line]:
+    start = 0
+    for cell in row.chunk.cells:
+        yield Line(row.chunk, row.section, row.lot, readable(cell), span=(start, start + len(cell)))
+        start += len(cell) + len(CELL_SEPARATOR)
+
+
+def _header(chunk: EvidenceChunk) -> tuple[str, ...]:
+    """The titles of a table whose columns hold facts. A first row with a number in it is not a header."""
+    titles = tuple(readable(cell).replace("\n", "") for cell in chunk.cells)
+    is_header = all(len(title) <= LONGEST_LABEL and not says(r"^\d|:$", title) for title in titles)
+    return titles if is_header and any(map(_COLUMN.search, titles)) else ()
+
+
+def _row(row: Line, header: tuple[str, ...]) -> Iterator[Line]:
+    cells = list(zip(header, cell_lines(row), strict=False)) if header else []
+    for title, cell in cells:
+        if _LOT_COLUMN.fullmatch(title) and (number := compiled(rf"\D{{0,3}}?({_LOT_NUMBER})包?").fullmatch(cell.text)):
+            row.lot = lot_name(number[1])
+    yield row
+    for title, cell in cells:
+        if cell.text and _COLUMN.search(title):
+            yield Line(row.chunk, row.section, row.lot, f"{title}:{cell.text}", len(title) + 1, cell.span)
+
+
+def _chosen(text: str) -> str:
+    """Width folded, and what was not ticked or is only a hint struck out. The length is kept."""
+    text = fold_width(text)
+    if "指引:" in text:
+        text = _HINT.sub(lambda hint: "\0" * len(hint[0]), text)
+    if not _BOX.search(text):
+        return text
+    # In "☑接受 □不接受联合体", the words after the last answer belong to both.
+    shared = {match.start(1): match.end() for match in _TICKED_ANSWER.finditer(text)}
+    characters = list(text)
+    for box in _BOX.finditer(text):
+        start = box.start()
+        if box[0] in UNTICKED:
+            overwritten = text[start + 1 : start + 2] in ("√", "✓")
+            end = start + 1 if overwritten else shared.get(start) or next(_OPTION_END.finditer(text, start + 1)).start()
+            characters[start:end] = "\0" * (end - start)
+    return "".join(characters)

@@ -1,0 +1,39 @@
+"""What the profile, the facts and the finders say to the reader, and the vocabularies they judge by."""
+
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from jarvis_assets.core.datafiles import DataFile, load_shipped
+
+
+class FactKind(DataFile):
+    label: str
+    holds: Literal["money", "money_or_share", "share", "period", "count", "date", "choice", "text"]
+    choices: dict[str, str] | None = None
+    """Each stored word, and how it is printed."""
+
+
+class Trade(DataFile):
+    """Wording that belongs to one kind of purchase, and the words in a project's or buyer's name that excuse it."""
+
+    wording: str
+    at_home: str
+
+
+class FactsFile(DataFile):
+    facts: dict[str, FactKind]
+    units: dict[str, str]
+    bars: dict[str, Decimal]
+    trades: dict[str, Trade]
+    wording: dict[str, str]
+
+
+@cache
+def facts_file() -> FactsFile:
+    return load_shipped(Path(__file__).parent / "data" / "facts.toml", FactsFile)
+
+
+def worded(key: str, **values: object) -> str:
+    return facts_file().wording[key].format_map(values)
