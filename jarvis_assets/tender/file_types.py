@@ -53,7 +53,9 @@ def file_type_of(chunks: Sequence[EvidenceChunk], sections: set[Section]) -> tup
     if kind is None:
         title, citation = _cover(chunks)
     # A whole tender may open with its notice or its scoring table, and a requirements form may hold every chapter.
-    if kind is None or (whole and kind != "amendment" and len(sections & _KEY_SECTIONS) > (3 if kind == "notice" else 2)):
+    if kind is None or (
+        whole and kind != "amendment" and len(sections & _KEY_SECTIONS) > (3 if kind == "notice" else 2)
+    ):
         return _untitled(text, sections), title, citation
     return kind, title, citation
 

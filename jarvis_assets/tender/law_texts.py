@@ -32,7 +32,9 @@ class LawText(DataFile):
 
 def split_articles(lines: Iterable[str]) -> tuple[str, dict[str, str]]:
     """What stands before the first article, and the articles: 第一条, 第二条... or, in a notice, 一、二、..."""
-    stripped = [line for raw in lines if (line := _INVISIBLE.sub("", raw).strip().strip("#*").strip()) and not line.isdecimal()]
+    stripped = [
+        line for raw in lines if (line := _INVISIBLE.sub("", raw).strip().strip("#*").strip()) and not line.isdecimal()
+    ]
     return max((_split(stripped, label) for label in (_ARTICLE, _SECTION)), key=lambda parts: len(parts[1]))
 
 

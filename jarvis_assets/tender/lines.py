@@ -19,7 +19,9 @@ TICKED = "☑☒■√✓✔\uf0fe\uf052"
 _BOX = re.compile(f"[{UNTICKED}{TICKED}]")
 _OPTION_END = re.compile(rf"[{UNTICKED}{TICKED}】|]|(?<!:)\n|$")
 _SHORT_ANSWER = r"\s{0,3}(?:是|否|不?接受|不?允许|不?属于)"
-_TICKED_ANSWER = re.compile(rf"[{TICKED}]{_SHORT_ANSWER}[\s/、]{{0,6}}([{UNTICKED}]){_SHORT_ANSWER}(?=\s{{0,3}}[^\W\d])")
+_TICKED_ANSWER = re.compile(
+    rf"[{TICKED}]{_SHORT_ANSWER}[\s/、]{{0,6}}([{UNTICKED}]){_SHORT_ANSWER}(?=\s{{0,3}}[^\W\d])"
+)
 _HINT = re.compile(r"(?:^|(?<=[\n。])|(?<=\| ))指引:[^\n|]*")
 # Line breaks stay, and so does one space between two Latin words or numbers.
 _FILLER = re.compile(rf"[【】_\0{TICKED}]+|(?<=\|)(?: ++\|)+|[^\S\n](?:(?<![0-9A-Za-z].)|(?![0-9A-Za-z]))[^\S\n]*")

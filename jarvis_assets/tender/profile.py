@@ -46,8 +46,12 @@ def profile_documents(
     """One for each source. `region` is as the user typed it; an unknown one raises InputError."""
     read = {source_id: list(own) for source_id, own in groupby(chunks, key=lambda chunk: chunk.source_id)}
     sections = {source_id: sections_of(own, Section.FRONT) for source_id, own in read.items()}
-    files = [_file(source, read.get(source.source_id, []), sections.get(source.source_id, []), today) for source in sources]
-    purchases = sorted((file for file in files if file.file_type != "other"), key=lambda file: file.file_type != "tender")
+    files = [
+        _file(source, read.get(source.source_id, []), sections.get(source.source_id, []), today) for source in sources
+    ]
+    purchases = sorted(
+        (file for file in files if file.file_type != "other"), key=lambda file: file.file_type != "tender"
+    )
     lines = lines_of(
         (chunk, section, None)
         for file in purchases
@@ -107,7 +111,9 @@ def _citations(file: DocumentProfile, evidence: list[Found]) -> tuple[Citation, 
 def _methods(lines: Lines) -> Iterator[Reading]:
     """What the tender declares, else what it calls itself."""
     yield from read_method(lines)
-    for found in lines.find("文件 通知书 公告", r"(?P<method>公开招标|邀请招标|磋商|谈判|询价|单一来源|招标)(?:采购)?(?:文件|通知书|公告)$"):
+    for found in lines.find(
+        "文件 通知书 公告", r"(?P<method>公开招标|邀请招标|磋商|谈判|询价|单一来源|招标)(?:采购)?(?:文件|通知书|公告)$"
+    ):
         if len(found.line.text) - found.line.own < 60:
             yield Reading("method", found, word=METHODS.get(found["method"], "open_tender"))
 
@@ -120,7 +126,9 @@ def _project_type(declared: list[Reading], name: str, lines: Lines) -> str | Non
         return "mixed" if says("[及和与含]\\w{0,6}服务", name) else "services"
     if named and (named[0] != "works" or lines.having("工程量清单 施工图 建造师")):
         return named[0]
-    (most, count), (_, other) = Counter({kind: len(lines.having(words)) for kind, words in _SUBJECTS.items()}).most_common()
+    (most, count), (_, other) = Counter(
+        {kind: len(lines.having(words)) for kind, words in _SUBJECTS.items()}
+    ).most_common()
     return most if count >= 3 and count > 2 * other else None
 
 

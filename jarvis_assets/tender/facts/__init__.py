@@ -44,7 +44,11 @@ def extract_facts(
     several_lots = len({lot for _, lot in readings if lot} | {clause.lot for clause in clauses if clause.lot}) > 1
     facts: dict[tuple[str, str | None, Value], Fact] = {}
     for reading, lot in readings:
-        key = reading.name, lot if several_lots else None, Value(reading.number, reading.unit, reading.day, reading.word)
+        key = (
+            reading.name,
+            lot if several_lots else None,
+            Value(reading.number, reading.unit, reading.day, reading.word),
+        )
         if key not in facts:
             facts[key] = make_fact(case_id, *key, reading.found.cite_phrase())
     return corrected(list(facts.values()), corrections, case_id)

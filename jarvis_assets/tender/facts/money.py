@@ -33,7 +33,11 @@ _BID_BOND = "(?:投标|磋商|谈判|询价|响应)保证金|包保证金"
 _PERFORMANCE_BOND = "履约(?:保证金|担保|保函)"
 _STATUTE = r"不得?超过|不得?高于|最高|上限"
 _PENALTY = r"违约金|滞纳金|利息|赔偿|罚|扣[除减款]|没收"
-_TRIGGERS = {"invoice": "发票", "acceptance": "验收|交付|交货|到货|完工|结算|付款条件|期满", "signing": "签订|签署|生效"}
+_TRIGGERS = {
+    "invoice": "发票",
+    "acceptance": "验收|交付|交货|到货|完工|结算|付款条件|期满",
+    "signing": "签订|签署|生效",
+}
 
 
 def read_totals(lines: Lines) -> Iterator[Reading]:
@@ -75,11 +79,15 @@ def read_bonds(lines: Lines) -> Iterator[Reading]:
 
 
 def read_payment_periods(lines: Lines) -> Iterator[Reading]:
-    paid = rf"(?P<value>{PERIOD})(?:\(\w{{2,4}}\))?[之以]?内,?(?P<between>[^。;\n\d]{{0,24}}?)(?:支付|付清|付款|结清|拨付)"
+    paid = (
+        rf"(?P<value>{PERIOD})(?:\(\w{{2,4}}\))?[之以]?内,?(?P<between>[^。;\n\d]{{0,24}}?)(?:支付|付清|付款|结清|拨付)"
+    )
     for found in lines.outside(Section.SCORING).find("支付 付清 付款 结清 拨付", paid):
         payer = compiled(rf"(?<![向给到])(?:({BUYER})|{SELLER})(?![提开的])").findall(found["between"])
         object_ = found["between"] + found.after.split(",")[0]
-        if (payer and not payer[-1]) or says(f"{_PENALTY}|保证金|工资|服务费.{{0,6}}代理|代理服务费|退|申请|向(?:{BUYER})", object_):
+        if (payer and not payer[-1]) or says(
+            f"{_PENALTY}|保证金|工资|服务费.{{0,6}}代理|代理服务费|退|申请|向(?:{BUYER})", object_
+        ):
             continue
         lead = found.before[-40:]
         trigger = next((name for name, words in _TRIGGERS.items() if says(words, lead)), None)

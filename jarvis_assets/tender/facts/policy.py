@@ -24,8 +24,12 @@ def read_permissions(lines: Lines) -> Iterator[Reading]:
     for name, (word, subject) in _SUBJECTS.items():
         stated = rf"(?<![是否不]){_ANSWER}[、/]?(?:投标人|供应商|中标人)?(?:选用|以|采用|组成)?{subject}"
         for found in lines.find(word, stated):
-            about_this_project = says(r"(?:本项目|本次\w{2}|本?采购包|本合同|包\d)[^。]{0,40}$|^[\W\d]{0,8}$", found.before)
-            supposed = says(r"^(?:的|时|且|[^,]{0,8}的[,，(请须应项采])", found.after) or says("是否|明确|[“\"]$", found.before[-4:])
+            about_this_project = says(
+                r"(?:本项目|本次\w{2}|本?采购包|本合同|包\d)[^。]{0,40}$|^[\W\d]{0,8}$", found.before
+            )
+            supposed = says(r"^(?:的|时|且|[^,]{0,8}的[,，(请须应项采])", found.after) or says(
+                '是否|明确|[“"]$', found.before[-4:]
+            )
             if about_this_project and not supposed and not is_conditional(found) and found["answer"] not in "是否":
                 yield Reading(name, found, word=_yes_or_no(found["answer"]))
         for found in lines.find(word, rf"{subject}\)?{_ASKED}{_ANSWER}(?![^\W\d]{{0,8}}的)"):
@@ -64,7 +68,9 @@ def read_deductions(lines: Lines) -> Iterator[Reading]:
         lead = found.before + found[0]
         if says("本国产品", lead):
             yield from measured("domestic_deduction", found)
-        elif says(f"{_SMALL_FIRMS}|[小微]型企业|优惠主体", lead) and not says("节能|环境标志|工程项目为|违约|考核", lead[-80:]):
+        elif says(f"{_SMALL_FIRMS}|[小微]型企业|优惠主体", lead) and not says(
+            "节能|环境标志|工程项目为|违约|考核", lead[-80:]
+        ):
             joint = says("联合体|联合协议|分包", lead[-90:]) and not says("各方均", lead[-50:])
             yield from measured("sme_joint_deduction" if joint else "sme_deduction", found)
 

@@ -68,7 +68,9 @@ def read_evaluation(lines: Lines) -> Iterator[Reading]:
             yield Reading("evaluation_method", found, word="scored" if "综合" in found["method"] else "lowest_price")
     panel = rf"(?:评[标审]委员会|(?:磋商|谈判|询价)小组)[^。;\n\d]{{0,36}}?(?:由|共计?|人数(?:应当)?为?:?){_HEADS}(?P<more>\(?含?\)?[及或]?以上)?"
     for found in lines.find("委员会 小组", panel):
-        if not says("代表|专家", found.after[:4]) and not says("专家人数|代表人数|其中|万元|以上的", found[0] + found.before):
+        if not says("代表|专家", found.after[:4]) and not says(
+            "专家人数|代表人数|其中|万元|以上的", found[0] + found.before
+        ):
             heads = Decimal(found["heads"]) if found["heads"].isdecimal() else chinese_number(found["heads"])
             yield Reading("panel_size", found, heads, "person", word="at_least" if found["more"] else None)
 
@@ -89,12 +91,17 @@ def read_price_weight(lines: Lines) -> Iterator[Reading]:
     ]
     for pattern in patterns:
         for found in lines.find("价格 报价", pattern):
-            other = says("扣|加|每|不得?[低少高]于|货物项目|服务项目", found.before[-12:]) or says("^的?(?:扣除|加分)", found.after)
+            other = says("扣|加|每|不得?[低少高]于|货物项目|服务项目", found.before[-12:]) or says(
+                "^的?(?:扣除|加分)", found.after
+            )
             if found.line.chunk.chunk_id not in cited and not other and Decimal(found["points"]) >= 1:
                 yield Reading("price_weight", found, Decimal(found["points"]), "%")
 
 
 def read_core_product(lines: Lines) -> Iterator[Reading]:
     for found in lines.find("核心产品", r"核心产品(?:名称)?(?:[为是]:?|[:|])(?P<product>[^。;,|\n]{2,40})"):
-        if not says(r"[*X×]{2}|^[准否\W]|不涉及|不适用|详见", found["product"]) and found.line.section != Section.SCORING:
+        if (
+            not says(r"[*X×]{2}|^[准否\W]|不涉及|不适用|详见", found["product"])
+            and found.line.section != Section.SCORING
+        ):
             yield Reading("core_product", found, word=found["product"])
