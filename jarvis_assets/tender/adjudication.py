@@ -96,7 +96,7 @@ def _objections(point: ReviewPoint, tender: Tender, library: Library) -> Iterato
         yield _Objection("ocr", wording["ocr"])
     if not point.authorities:
         yield _Objection("authority", wording["no_authority"])
-    elif all(library.law.authorities[name].second_hand for name in point.authorities):
+    elif all(library.law[name].second_hand for name in point.authorities):
         yield _Objection("authority", wording["second_hand"])
 
 

@@ -92,10 +92,8 @@ def _announced_lots(chunks: Sequence[EvidenceChunk], sections: Sequence[Section]
     """A short line that names a lot governs what follows, up to the next heading of its own level or above."""
     lot, depth, chapter = None, 0, None
     for chunk, section in zip(chunks, sections, strict=True):
-        if (
-            (chunk.kind == ChunkKind.HEADING
-            and len(chunk.headings) <= depth)
-            or (not chunk.headings and section != chapter)
+        if (chunk.kind == ChunkKind.HEADING and len(chunk.headings) <= depth) or (
+            not chunk.headings and section != chapter
         ):
             lot = None
         found = _LOT.match(tidy(chunk.text[:LONGEST_TITLE])) if chunk.kind != ChunkKind.CONTENTS else None

@@ -10,7 +10,7 @@ from string import Formatter
 from jarvis_assets.core.datafiles import load_shipped, load_users
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.tender.hits import Hit
-from jarvis_assets.tender.law import Law, load_law
+from jarvis_assets.tender.law import Law, law_files, load_law
 from jarvis_assets.tender.patterns import Vocabulary, compiled_with_timeout
 from jarvis_assets.tender.rule_files import DomainProfile, Lexicon, LexiconFile, Policy, Rule
 
@@ -46,7 +46,7 @@ def load_library(user_folder: Path | None = None) -> Library:
     """`user_folder` is the Jarvis home. A mistake in one of its files raises InputError."""
     rules: dict[str, Rule] = {}
     files: dict[str, Path] = {}
-    users_files = _users_files(user_folder, "rules", "*.toml")
+    users_files = _users_rule_files(user_folder)
     for path in [*sorted(DATA.glob("rules/*/*.toml")), *users_files]:
         rule = _load_users_rule(path) if path in users_files else load_shipped(path, Rule)
         if rule.id in rules:
@@ -78,9 +78,10 @@ def load_library(user_folder: Path | None = None) -> Library:
 
 def library_digest(user_folder: Path | None = None) -> str:
     """Changes whenever a file that a verdict depends on does. Nothing is parsed."""
-    users_files = [*_users_files(user_folder, "rules", "*.toml"), *_users_files(user_folder, "law", "*")]
     digest = hashlib.sha256()
-    for path in [*sorted(DATA.rglob("*.toml")), *users_files]:
+    for path in dict.fromkeys(
+        [*sorted(DATA.rglob("*.toml")), *law_files(user_folder), *_users_rule_files(user_folder)]
+    ):
         digest.update(path.name.encode("utf-8", "replace") + b"\0" + path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:16]
 
@@ -96,7 +97,7 @@ def finder_named(name: str) -> Callable[..., Iterable[Hit]]:
 def check_rule(rule: Rule, library: Library) -> None:
     """Raises InputError if the rule names something that does not exist, or one of its patterns is invalid."""
     for key, named, known in [
-        ("authority", rule.authority, library.law.authorities),
+        ("authority", rule.authority, library.law),
         ("profiles", rule.profiles, library.profiles),
         ("yields_to", rule.yields_to, library.rules),
     ]:
@@ -132,6 +133,6 @@ def _load_users_rule(path: Path) -> Rule:
     return rule
 
 
-def _users_files(user_folder: Path | None, folder: str, glob: str) -> list[Path]:
-    found = (user_folder / folder).rglob(glob) if user_folder else ()
+def _users_rule_files(user_folder: Path | None) -> list[Path]:
+    found = (user_folder / "rules").rglob("*.[tT][oO][mM][lL]") if user_folder else ()
     return sorted(path for path in found if path.is_file() and not path.name.startswith((".", "~")))

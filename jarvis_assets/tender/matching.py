@@ -90,11 +90,11 @@ class Matcher:
 
         policy = self._library.policy
         exclusions = met([*match.unless, *rule.unless, *policy.exclusions])
-        doubts = [] if exclusions else met([*match.doubts, *rule.doubts, *policy.doubts])
+        doubts = [] if exclusions else met([*match.doubts, *rule.doubts])
         named = sentence.cite(words[0], min(words[1], words[0] + LONGEST_WORDS))
         exact = match.replacement is not None and words[1] - words[0] <= policy.longest_quote
         return Hit(
-            citations=(sentence.cite(*words) if exact else self._readable(sentence, words),),
+            citations=(sentence.cite(*words) if exact else self._readable(sentence, words, match.brief),),
             values={"words": self._tender.quote(named)},
             elements=tuple(Element(name=condition.name, met=True) for condition in match.requires),
             doubts=tuple(filter(None, [match.doubt, *doubts])),
@@ -124,7 +124,7 @@ class Matcher:
         if scope == Scope.CLAUSE:
             return tidy(sentence.chunk.text)
         if scope == Scope.PROJECT:
-            return tidy(self._tender.profile.project_name or "")
+            return tidy(f"{self._tender.profile.project_name or ''}[{self._tender.profile.project_type}]")
         return self._corpus(BINDING_ROLES, with_noise=False).text
 
     def _matches(self, condition: Condition, text: str) -> Iterator[re.Match[str]]:
@@ -148,13 +148,13 @@ class Matcher:
             )
         return self._corpora[roles]
 
-    def _readable(self, sentence: Sentence, words: Span) -> Citation:
+    def _readable(self, sentence: Sentence, words: Span, brief: bool) -> Citation:
         """The sentence if it is short, else the phrases around the words."""
         policy, text = self._library.policy, sentence.text
-        start, end = (0, len(text)) if len(text) <= policy.comfortable_quote else _phrase(text, words)
-        if end - start < policy.comfortable_quote // 4:
+        start, end = (0, len(text)) if len(text) <= policy.comfortable_quote and not brief else _phrase(text, words)
+        if end - start < policy.comfortable_quote // 4 and not brief:
             start, end = _phrase(text, (max(start - 1, 0), min(end + 1, len(text))))
-        margin = max((2 * policy.comfortable_quote - (words[1] - words[0])) // 2, 0)
+        margin = policy.comfortable_quote // 4 if brief else policy.comfortable_quote
         citation = sentence.cite(max(start, words[0] - margin), min(end, words[1] + margin))
         return citation.model_copy(update={"end": min(citation.end, citation.start + policy.longest_quote)})
 

@@ -62,8 +62,7 @@ def _hits(rule: Rule, matcher: Matcher | None, tender: Tender, library: Library)
 
 
 def _in_force(ids: Iterable[str], tender: Tender, library: Library) -> tuple[str, ...]:
-    day, region = tender.profile.law_date, tender.profile.region
-    return tuple(name for name in ids if library.law.authorities[name].applies(day, region))
+    return tuple(authority.id for authority in library.law.in_force(ids, tender.profile))
 
 
 def _binds(hit: Hit, tender: Tender) -> bool:

@@ -37,7 +37,7 @@ class Scope(StrEnum):
     CLAUSE = "clause"
     """The context, and the whole paragraph or table row."""
     PROJECT = "project"
-    """The project's name."""
+    """The project's name, then its type in brackets, such as [services]."""
     DOCUMENT = "document"
 
 
@@ -57,6 +57,8 @@ class Match(DataFile):
     doubt: Text | None = None
     """Why a person must always confirm this form of the fault."""
     roles: frozenset[Role] | None = None
+    brief: bool = False
+    """Quote only the phrase around the words: for faults that run through a long specification."""
     replacement: str | None = None
     """Wording to paste over the offending words, which then are the quote; empty to delete them."""
 
@@ -137,5 +139,4 @@ class Policy(DataFile):
     comfortable_quote: int
     pattern_timeout_seconds: float
     exclusions: tuple[Condition, ...]
-    doubts: tuple[Condition, ...]
     wording: dict[str, str]
