@@ -8,7 +8,7 @@ from jarvis_assets.core.records import CELL_SEPARATOR, ChunkKind
 from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Picture, Table, Unread
 from jarvis_assets.documents.document import Piece
 
-LONG_CELL = 2000
+LONG_CELL = 3000
 """Characters past which a cell of several paragraphs is a section of the document and not one entry of a table."""
 _WRAPPER_PARAGRAPHS = 6
 _LABEL_LENGTH = 30
@@ -56,29 +56,27 @@ class _Flattening:
         number = next(self._table_numbers)
         width = max(map(len, table.rows), default=0)
         for row, cells in enumerate(table.rows, 1):
-            opened = _first_section(cells)
-            line = _row_line(cells[:opened], width)
+            alone = sum(1 for cell in cells if cell.blocks or cell.merged_above) == 1
+            opened = [_is_section(cell, alone) for cell in cells]
+            line = _row_line([Cell() if out else cell for cell, out in zip(cells, opened, strict=True)], width)
             if line.paragraphs:
                 line.piece.table, line.piece.row, line.frames, line.sheet = number, row, frames, table.sheet
                 yield line
-            labels = [text for text in line.piece.cells if len(text) <= _LABEL_LENGTH and not text.isdigit()]
-            inner = (*frames, Frame(number, row, "".join(next(filter(None, reversed(labels)), "").split())))
             for column, cell in enumerate(cells):
-                rest = (block for block in cell.blocks if column >= opened or not isinstance(block, Paragraph))
-                yield from self.blocks(rest, inner)
+                if rest := [block for block in cell.blocks if opened[column] or not isinstance(block, Paragraph)]:
+                    yield from self.blocks(rest, (*frames, Frame(number, row, _label(line.piece.cells[:column]))))
 
 
-def _first_section(cells: list[Cell]) -> int:
-    """The first column that holds a section of the document. From there on the row is read as running text."""
-    filled = sum(1 for cell in cells if cell.blocks or cell.merged_above)
-    for column, cell in enumerate(cells):
-        if any(isinstance(block, Table) for block in cell.blocks):
-            return column
-        if len(cell.blocks) < _WRAPPER_PARAGRAPHS:
-            continue
-        if filled == 1 or sum(len(block.text) for block in cell.blocks if isinstance(block, Paragraph)) > LONG_CELL:
-            return column
-    return len(cells)
+def _is_section(cell: Cell, alone_in_row: bool) -> bool:
+    """Whether the cell only frames a part of the document, which is then read as running text."""
+    if len(cell.blocks) < _WRAPPER_PARAGRAPHS:
+        return alone_in_row and any(isinstance(block, Table) for block in cell.blocks)
+    return alone_in_row or sum(len(block.text) for block in cell.blocks if isinstance(block, Paragraph)) > LONG_CELL
+
+
+def _label(cells_before: tuple[str, ...]) -> str:
+    labels = ("".join(text.split()) for text in reversed(cells_before) if len(text) <= _LABEL_LENGTH)
+    return next((label for label in labels if sum(map(str.isalpha, label)) > 1), "")
 
 
 def _row_line(cells: list[Cell], width: int) -> Line:

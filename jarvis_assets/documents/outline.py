@@ -1,44 +1,141 @@
-"""Which paragraphs are headings, and which headings stand above each piece."""
-
-import re
-from dataclasses import dataclass
+"""Which headings stand above each piece. Numbering decides how they nest, so every format gets the same outline."""
 
 from jarvis_assets.core.records import ChunkKind
-from jarvis_assets.documents.flatten import Line
-from jarvis_assets.documents.markers import marker_of
+from jarvis_assets.documents.contents import mark_contents
+from jarvis_assets.documents.flatten import Frame, Line
+from jarvis_assets.documents.headings import UNNUMBERED, Entry, find_entries
+from jarvis_assets.documents.markers import DIVISIONS, marker_of
+from jarvis_assets.documents.outline_words import outline_words
 
-_RANKS = {
-    "册": 0,
-    "卷": 0,
-    "篇": 1,
-    "编": 1,
-    "部分": 2,
-    "章": 3,
-    "节": 4,
-    "annex": 5,
-    "chinese": 6,
-    "bracketed_chinese": 7,
-}
-
-
-@dataclass(slots=True)
-class _Heading:
-    title: str
-    rank: int
+# Schemes of equal rank nest either way round: whichever comes first is the outer.
+_RANKED = (
+    ("册", "卷"),
+    ("篇", "编", "部分", "章"),
+    ("节",),
+    ("annex",),
+    ("chinese", "条"),
+    ("bracketed_chinese",),
+    ("arabic",),
+    *((f"dotted{parts}",) for parts in range(2, 7)),
+    ("bracketed",),
+    ("circled",),
+)
+_RANK = {scheme: rank for rank, schemes in enumerate(_RANKED) for scheme in schemes}
+_DEEPEST = 16
+_AT_ONCE = 2
 
 
 def trace_outline(lines: list[Line]) -> None:
-    stack: list[_Heading] = []
-    for line in lines:
-        piece = line.piece
-        if piece.kind is ChunkKind.PARAGRAPH:
-            paragraph = line.paragraphs[0][1]
-            marker = marker_of(piece.text)
-            rank = _RANKS.get(marker.scheme) if marker else 5 if paragraph.level else None
-            if paragraph.contents:
-                piece.kind = ChunkKind.CONTENTS
-            elif rank is not None and len(piece.text) < 40 and not re.search("[。；]", piece.text):
-                stack = [heading for heading in stack if heading.rank < rank]
-                stack.append(_Heading(" ".join(piece.text.split()), rank))
-                piece.kind = ChunkKind.HEADING
-        piece.headings = tuple(heading.title for heading in stack)
+    """Sets each piece's kind and headings."""
+    markers = [marker_of(line.piece.text) if line.piece.kind is ChunkKind.PARAGRAPH else None for line in lines]
+    mark_contents(lines, markers)
+    entries = find_entries(lines, markers)
+    at_line = {entry.index: (entry, after) for entry, after in zip(entries, [*entries[1:], None], strict=False)}
+    # A labelled table cell has an outline of its own, which ends with the cell.
+    scopes: list[tuple[Frame | None, list[Entry]]] = [(None, [])]
+    path: tuple[str, ...] = ()
+    for index, line in enumerate(lines):
+        changed = _enter(scopes, [frame for frame in line.frames if frame.label])
+        entry, following = at_line.get(index, (None, None))
+        if entry:
+            stack = scopes[-1][1]
+            keep = _title_depth(stack, entry, following) if entry.scheme == UNNUMBERED else _depth(stack, entry)
+            stack[min(keep, _DEEPEST) :] = [entry]
+        if entry or changed:
+            path = tuple(
+                title
+                for frame, stack in scopes
+                for title in (frame.label if frame else "", *(above.title for above in stack))
+                if title
+            )
+        line.piece.headings = path
+        if entry and entry.only_title:
+            line.piece.kind = ChunkKind.HEADING
+            line.piece.headings = path if entry.title else (*path, " ".join(line.piece.text.split()))
+
+
+def _enter(scopes: list[tuple[Frame | None, list[Entry]]], frames: list[Frame]) -> bool:
+    shared = 0
+    while shared < min(len(frames), len(scopes) - 1) and scopes[shared + 1][0] == frames[shared]:
+        shared += 1
+    if shared == len(frames) == len(scopes) - 1:
+        return False
+    scopes[shared + 1 :] = [(frame, []) for frame in frames[shared:]]
+    return True
+
+
+def _depth(stack: list[Entry], entry: Entry) -> int:
+    """How many open entries stay open above a numbered one."""
+    alike = [depth for depth, above in enumerate(stack) if above.scheme == entry.scheme]
+    if alike and entry.scheme.startswith("dotted"):
+        return alike[-1]
+    if entry.number > 1 and alike:
+        return _sibling(stack, alike, entry)
+    if alike and not _encloses(stack[alike[-1]], entry):
+        # A title in between starts the new list, and has already closed what it should.
+        if not any(above.scheme == UNNUMBERED and above.title for above in stack[alike[-1] :]):
+            return alike[-1]
+    depth = len(stack)
+    while depth and _gives_way(stack[depth - 1], entry):
+        depth -= 1
+    return depth
+
+
+def _sibling(stack: list[Entry], alike: list[int], entry: Entry) -> int:
+    before = [depth for depth in alike if stack[depth].number + 1 == entry.number]
+    if len(before) > 1:
+        # Two lists could go on with this number. The outer does, unless it goes on later or looks different.
+        outer = stack[before[-2]]
+        goes_on_later = outer.successor is not None and outer.successor > entry.index
+        unlike = outer.level != entry.level or bool(outer.title) != bool(entry.title)
+        return before[-1] if goes_on_later or unlike else before[-2]
+    if before:
+        return before[0]
+    same_look = [depth for depth in alike if stack[depth].level == entry.level]
+    depth = (same_look or alike)[-1]
+    # A stray number in a sentence does not close a section.
+    return len(stack) if not entry.title and stack[depth].title and stack[depth].number >= entry.number else depth
+
+
+def _encloses(above: Entry, entry: Entry) -> bool:
+    """Whether a list that starts again from one lies inside the open item of the same scheme."""
+    if not above.title:
+        return _goes_on(above, entry)
+    return (
+        not entry.title
+        or _goes_on(above, entry)
+        or (entry.index - above.index <= _AT_ONCE and above.number > 1)
+        or (above.level is not None and (entry.level or 99) > above.level)
+        or bool(above.number > 1 and outline_words().enclosure.search(above.title))
+    )
+
+
+def _gives_way(above: Entry, entry: Entry) -> bool:
+    if above.scheme == UNNUMBERED:
+        return entry.scheme in DIVISIONS or (entry.scheme == "annex" and bool(entry.title))
+    if _RANK[above.scheme] <= _RANK[entry.scheme]:
+        return False
+    return entry.scheme in DIVISIONS or not (_goes_on(above, entry) or (above.title and not entry.title))
+
+
+def _goes_on(above: Entry, entry: Entry) -> bool:
+    return above.successor is not None and above.successor > entry.index
+
+
+def _title_depth(stack: list[Entry], entry: Entry, following: Entry | None) -> int:
+    """An unnumbered title may be a chapter or a mere caption, so it closes only what has visibly ended."""
+    keep = len(stack)
+    for depth in range(len(stack) - 1, -1, -1):
+        above = stack[depth]
+        if above.scheme in DIVISIONS or (above.title and _goes_on(above, entry)):
+            break
+        outranked = above.level is not None and entry.level is not None and above.level >= entry.level
+        if above.scheme == UNNUMBERED:
+            if above.title and above.level and (entry.level or 99) > above.level and entry.title:
+                break
+            keep = depth
+        elif entry.index - above.index <= 1 and above.title:
+            break
+        elif outranked or (following and following.scheme == above.scheme and following.number == 1):
+            keep = depth
+    return keep
