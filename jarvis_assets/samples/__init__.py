@@ -1,0 +1,1 @@
+"""Fictional inputs for `jarvis demo`."""
