@@ -1,10 +1,11 @@
 """Files become a tender case the same way, whichever way they came in."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-from resources.cases import Case, CaseRegister, Status, case_id_for, describe_files, readable_name
+from resources.cases import Case, CaseFile, CaseRegister, Status, case_id_for, describe_files, readable_name
 from resources.errors import ResourceError
 from resources.home import Home
 from resources.inbox import files_in
@@ -21,15 +22,25 @@ class InboxSettings(Settings):
 def register_tender(
     home: Home, paths: Sequence[Path], options: Mapping[str, str] | None = None, previous: str | None = None
 ) -> Case:
+    return CaseRegister(home).register(WORKFLOW, *_identify(paths), options, previous)
+
+
+@contextmanager
+def registered_alone(home: Home, paths: Sequence[Path], options: Mapping[str, str]) -> Iterator[Case]:
+    """Holds the case, so that a command with other options cannot slip in between registering and reviewing."""
+    cases, (case_id, title, files) = CaseRegister(home), _identify(paths)
+    with cases.alone(WORKFLOW, case_id):
+        yield cases.register(WORKFLOW, case_id, title, files, options, options.get("previous"))
+
+
+def _identify(paths: Sequence[Path]) -> tuple[str, str, dict[CaseFile, Path]]:
     """The id follows from the content, so a changed file is a new case and the earlier review stays."""
     found = [file for path in paths for file in files_in(path)]
     if not found:
         raise ResourceError(f"{paths[0]}: the folder holds no files")
     files = describe_files(found)
-    first = paths[0].resolve()
-    title = readable_name(first.name if first.is_dir() else paths[0].stem)
-    case_id = case_id_for(title, *sorted(f"{file.name}/{file.digest}" for file in files))
-    return CaseRegister(home).register(WORKFLOW, case_id, title, files, options, previous)
+    title = readable_name(paths[0].resolve().name if paths[0].is_dir() else paths[0].stem)
+    return case_id_for(title, *sorted(f"{file.name}/{file.digest}" for file in files)), title, files
 
 
 def register_refused(home: Home, path: Path, reason: str) -> Case:

@@ -34,7 +34,7 @@ def _lines(trace: dict[str, Any]) -> Iterator[str]:
         "Rests on": [f"{basis['kind']}: {basis['text']}" for basis in trace["bases"]],
         "Missing": trace["missing"],
         "Challenges": [
-            f"{row['dimension']}, by {row['raised_by']}, {'stands' if row['stands'] else 'answered'}: {row['objection']}"
+            f"{row['dimension']} ({row['raised_by']}, {'stands' if row['stands'] else 'fell'}): {row['objection']}"
             for row in trace["challenges"]
         ],
         "Decisions": [f"{row['ruling']} on {row['decided_at']}: {row['note']}" for row in trace["decisions"]],

@@ -6,6 +6,7 @@ import sys
 
 import click
 
+from jarvis_assets import __version__
 from jarvis_assets.core.errors import InputError
 from resources.errors import ResourceError
 
@@ -62,7 +63,7 @@ class LazyGroup(click.Group):
 
 
 @click.group(cls=LazyGroup)
-@click.version_option(package_name="jarvis")
+@click.version_option(__version__)
 def jarvis() -> None:
     """Tender review, company research and FX briefs, each traced to its evidence."""
 

@@ -2,11 +2,9 @@
 
 from datetime import UTC, date, datetime, timedelta, timezone
 
-from jarvis_assets.core.records import Challenge, Decision, EvidenceChunk, Ruling, Source, Verdict
-from jarvis_assets.defs.case_runs import CaseRun
-from jarvis_assets.defs.tables import DECISIONS
+from jarvis_assets.core.records import Challenge, EvidenceChunk, Ruling, Source, Verdict
 from jarvis_assets.defs.tender.graph import RULES_VERSION, library_of, tender
-from jarvis_assets.defs.tender.tables import TENDER
+from jarvis_assets.defs.tender.reviews import decisions_on, stored_tender
 from jarvis_assets.defs.workflow import Run
 from jarvis_assets.tender.adjudication import challenge_points, judge_points
 from jarvis_assets.tender.clauses import classify_clauses
@@ -18,13 +16,6 @@ from jarvis_assets.tender.review_records import Clause, ReviewPoint, RuleResult
 from jarvis_assets.tender.tender import Tender
 
 CHINA = timezone(timedelta(hours=8))
-
-
-def decisions_on(run: CaseRun) -> list[Decision]:
-    """People's decisions on this case and its earlier drafts, oldest first."""
-    drafts = run.cases.drafts(run.case)
-    found = [decision for case_id in drafts for decision in run.store.read(DECISIONS, case_id)]
-    return sorted(found, key=lambda decision: decision.decided_at)
 
 
 @tender.asset(code_version=RULES_VERSION)
@@ -45,7 +36,7 @@ def document_profiles(
 
 @tender.asset(code_version=RULES_VERSION)
 def clauses(evidence_chunks: list[EvidenceChunk], document_profiles: list[DocumentProfile]) -> list[Clause]:
-    """One row for each chunk: its section, its lot, and whether it binds or is a form, a definition or quoted policy."""
+    """One row for each chunk: its section, its lot, and whether it binds or is a form or quoted policy."""
     return classify_clauses(evidence_chunks, document_profiles)
 
 
@@ -57,7 +48,8 @@ def facts(
     clauses: list[Clause],
 ) -> list[Fact]:
     """One row for each budget, weight, bond, term or date, with its span and normalized value."""
-    corrections = [decision for decision in decisions_on(tender_run) if decision.ruling == Ruling.CORRECTED]
+    decisions = decisions_on(tender_run.store, tender_run.cases, tender_run.case)
+    corrections = [decision for decision in decisions if decision.ruling == Ruling.CORRECTED]
     return extract_facts(evidence_chunks, clauses, document_profiles, corrections)
 
 
@@ -84,7 +76,7 @@ def review_points(
 @tender.asset(code_version=RULES_VERSION)
 def falsification_records(tender_run: Run, review_points: list[ReviewPoint]) -> list[Challenge]:
     """One row for each attempt to knock a point down: exclusions, form text, weak evidence, duplicates."""
-    return challenge_points(review_points, stored_tender(tender_run), library_of(tender_run))
+    return challenge_points(review_points, stored_tender(tender_run.store, tender_run.case_id), library_of(tender_run))
 
 
 @tender.asset(code_version=RULES_VERSION)
@@ -92,15 +84,9 @@ def verdicts(
     tender_run: Run, review_points: list[ReviewPoint], falsification_records: list[Challenge]
 ) -> list[Verdict]:
     """One row for each point: formal finding, recommended for review, filtered out or lacking evidence, and why."""
-    return judge_points(review_points, falsification_records, stored_tender(tender_run), library_of(tender_run))
-
-
-def stored_tender(run: CaseRun, case_id: str | None = None) -> Tender:
-    read, case_id = run.store.read, case_id or run.case_id
-    return Tender(
-        read(TENDER.sources, case_id),
-        read(TENDER.evidence_chunks, case_id),
-        read(TENDER.document_profiles, case_id),
-        read(TENDER.clauses, case_id),
-        read(TENDER.facts, case_id),
+    return judge_points(
+        review_points,
+        falsification_records,
+        stored_tender(tender_run.store, tender_run.case_id),
+        library_of(tender_run),
     )

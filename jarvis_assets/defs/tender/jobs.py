@@ -1,0 +1,62 @@
+"""The jobs that bring tenders in, and the tender part of the definitions."""
+
+from pathlib import Path
+
+import dagster as dg
+from pydantic import Field
+
+from jarvis_assets.core.dates import parse_date
+from jarvis_assets.defs.tender.batches import Errand, review_each, write_batch_sheet
+from jarvis_assets.defs.tender.graph import tender
+from jarvis_assets.defs.tender.options import review_options
+from jarvis_assets.defs.tender.running import review_definitions
+from resources.case_queue import CaseQueue
+from resources.home import Home
+from resources.tender_intake import PARTITIONS, register_tender
+from sensors.tenders import tender_batches, tender_inbox
+
+
+class NewTender(dg.Config):
+    files: list[str] = Field(description="Files or folders on the machine that runs Dagster, reviewed as one case.")
+    region: str | None = Field(default=None, description="Whose local rules apply, if not the tender's own region.")
+    as_of: str | None = Field(default=None, description="The day whose law applies, if not the tender's own date.")
+    review: bool = Field(default=True, description="Also queue the review, which the tender_inbox sensor starts.")
+
+
+@dg.op
+def register_case(context: dg.OpExecutionContext, config: NewTender, home: dg.ResourceParam[Home]) -> str:
+    options = review_options(region=config.region, as_of=parse_date(config.as_of) if config.as_of else None)
+    case = register_tender(home, [Path(name).expanduser() for name in config.files], options)
+    context.instance.add_dynamic_partitions(PARTITIONS, [case.case_id])
+    if config.review:
+        CaseQueue(home, tender.name).request(case)
+    context.add_output_metadata({"partition": case.case_id})
+    return case.case_id
+
+
+@dg.job(description="Copies files in and registers them as a partition of the tender assets, as `jarvis add` does.")
+def add_tender() -> None:
+    register_case()
+
+
+@dg.op
+def review_batch(context: dg.OpExecutionContext, home: dg.ResourceParam[Home]) -> None:
+    case_ids = CaseQueue(home, tender.name, "bulk").dispatched(context.run.tags)
+    failed = 0
+    for done, ending in enumerate(review_each([Errand(case_id=case_id) for case_id in case_ids]), start=1):
+        failed += ending.error is not None
+        context.log.info(f"{done} of {len(case_ids)} cases ended, {failed} failed")
+    sheet = write_batch_sheet(home, home.folder("reports", "batches", context.run_id), case_ids)
+    context.add_output_metadata({"cases": len(case_ids), "failed": failed, "sheet": dg.MetadataValue.path(sheet)})
+
+
+@dg.job(description="Reviews a large drop in a few warm processes. Each case is still a run with its own checks.")
+def tender_batch() -> None:
+    review_batch()
+
+
+def tender_definitions() -> dg.Definitions:
+    return dg.Definitions.merge(
+        review_definitions(),
+        dg.Definitions(jobs=[add_tender, tender_batch], sensors=[tender_inbox, tender_batches]),
+    )

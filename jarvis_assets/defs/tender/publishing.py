@@ -1,0 +1,62 @@
+"""From verdicts to the files that an officer takes away."""
+
+from datetime import UTC, datetime
+
+import dagster as dg
+
+from jarvis_assets import __version__
+from jarvis_assets.core.audit import ReportFile
+from jarvis_assets.defs.case_runs import CaseRun
+from jarvis_assets.defs.tender.graph import RULES_VERSION, library_of, tender
+from jarvis_assets.defs.tender.reviews import stored_review
+from jarvis_assets.defs.tender.tables import TENDER
+from jarvis_assets.defs.workflow import Run
+from jarvis_assets.reporting.blocks import Report
+from jarvis_assets.reporting.render import to_markdown
+from jarvis_assets.tender.reports.compose import compose_reports
+from jarvis_assets.tender.reports.exports import write_exports
+from jarvis_assets.tender.review import CheckResult, Manifest, Review
+
+
+def review_of(run: CaseRun, manifest: Manifest | None = None) -> Review:
+    return stored_review(run.store, run.cases, run.case, library_of(run), manifest)
+
+
+@tender.asset(code_version=RULES_VERSION, deps=[tender.key("verdicts"), tender.key("rule_results")])
+def reports(context: dg.AssetExecutionContext, tender_run: Run) -> list[Report]:
+    """The reviewer's report and the two opinions, drafted as typed blocks. The report is in the metadata."""
+    drafts = compose_reports(review_of(tender_run))
+    context.add_output_metadata(
+        {"conclusion": drafts[0].conclusion, "report": dg.MetadataValue.md(to_markdown(drafts[0]))}
+    )
+    return drafts
+
+
+@tender.asset(code_version=RULES_VERSION)
+def report_files(context: dg.AssetExecutionContext, tender_run: Run, reports: list[Report]) -> list[ReportFile]:
+    """One row for each file released. Every blocking gate runs again first."""
+    originals = tender_run.cases.paths(tender_run.case)
+    files = tender.release(
+        tender_run,
+        lambda folder: write_exports(review_of(tender_run, _manifest(tender_run)), reports, originals, folder),
+    )
+    context.add_output_metadata(
+        {"folder": dg.MetadataValue.path(tender_run.home.report_folder(tender.name, tender_run.case_id))}
+    )
+    return files
+
+
+def _manifest(run: CaseRun) -> Manifest:
+    now = datetime.now(UTC)
+    return Manifest(
+        run_id=run.case.run_id or "",
+        version=__version__,
+        started_at=run.case.started_at or now,
+        finished_at=now,
+        mode=run.case.options.get("mode", "fast"),
+        rules_digest=library_of(run).digest,
+        checks=tuple(
+            CheckResult(name=result.gate, passed=not result.offending_rows, blocking=result.blocking)
+            for result in run.store.read(TENDER.gate_results, run.case_id)
+        ),
+    )

@@ -1,0 +1,60 @@
+"""A stored case as the records that tender review works on."""
+
+from jarvis_assets.core.records import Decision
+from jarvis_assets.defs.tables import DECISIONS
+from jarvis_assets.defs.tender.tables import TENDER
+from jarvis_assets.tender.library import Library
+from jarvis_assets.tender.review import Manifest, PreviousReview, Review
+from jarvis_assets.tender.tender import Tender
+from resources.cases import Case, CaseRegister
+from resources.warehouse.store import Store
+
+
+def stored_tender(store: Store, case_id: str) -> Tender:
+    with store.connect():
+        return Tender(
+            store.read(TENDER.sources, case_id),
+            store.read(TENDER.evidence_chunks, case_id),
+            store.read(TENDER.document_profiles, case_id),
+            store.read(TENDER.clauses, case_id),
+            store.read(TENDER.facts, case_id),
+        )
+
+
+def decisions_on(store: Store, cases: CaseRegister, case: Case) -> list[Decision]:
+    """People's decisions on this case and its earlier drafts, oldest first."""
+    found = [decision for case_id in cases.drafts(case) for decision in store.read(DECISIONS, case_id)]
+    return sorted(found, key=lambda decision: decision.decided_at)
+
+
+def stored_review(
+    store: Store, cases: CaseRegister, case: Case, library: Library, manifest: Manifest | None = None
+) -> Review:
+    with store.connect():
+        return Review(
+            case.case_id,
+            case.title,
+            stored_tender(store, case.case_id),
+            store.read(TENDER.review_points, case.case_id),
+            store.read(TENDER.rule_results, case.case_id),
+            store.read(TENDER.falsification_records, case.case_id),
+            store.read(TENDER.verdicts, case.case_id),
+            library,
+            decisions_on(store, cases, case),
+            _previous_review(store, cases, case),
+            manifest,
+        )
+
+
+def _previous_review(store: Store, cases: CaseRegister, case: Case) -> PreviousReview | None:
+    """The latest earlier draft that was reviewed. An unchanged file handed in as a second draft is its own."""
+    drafts = cases.drafts(case)
+    for case_id in drafts if case.options.get("previous") == case.case_id else drafts[1:]:
+        if store.read(TENDER.report_files, case_id):
+            return PreviousReview(
+                case_id,
+                store.read(TENDER.review_points, case_id),
+                store.read(TENDER.verdicts, case_id),
+                store.read(TENDER.evidence_chunks, case_id),
+            )
+    return None

@@ -1,0 +1,49 @@
+"""The review jobs, and running one in this process."""
+
+from collections.abc import Callable
+from functools import cache
+
+import dagster as dg
+
+from jarvis_assets.defs.platform import on_platform, run_job
+from jarvis_assets.defs.tender import judging, publishing, reading
+from jarvis_assets.defs.tender.graph import tender
+from resources.cases import Case, CaseRegister
+from resources.home import Home
+from resources.instance import open_instance
+
+tender_review = dg.define_asset_job(
+    "tender_review",
+    dg.AssetSelection.groups(tender.name),
+    description="Reads a case's files and reviews them.",
+)
+tender_review_again = dg.define_asset_job(
+    "tender_review_again",
+    dg.AssetSelection.assets(tender.key("document_profiles")).downstream() & dg.AssetSelection.groups(tender.name),
+    description="Reviews stored text under today's rules and decisions, without reading the files again.",
+)
+
+
+def review_definitions() -> dg.Definitions:
+    return dg.Definitions(
+        assets=dg.load_assets_from_modules([reading, judging, publishing]),
+        asset_checks=tender.checks(),
+        resources=tender.resources(),
+        jobs=[tender_review, tender_review_again],
+    )
+
+
+def review_case(
+    home: Home, case_id: str, *, again: bool = False, progress: Callable[[str], None] | None = None
+) -> Case:
+    """Returns the case as the run left it: done, or failed with the reason."""
+    cases = CaseRegister(home)
+    job = _job((tender_review_again if again else tender_review).name)
+    with cases.alone(tender.name, case_id), open_instance(home) as instance:
+        run_job(job, instance, case_id, progress=progress)
+        return cases.get(case_id, tender.name)
+
+
+@cache
+def _job(name: str) -> dg.JobDefinition:
+    return on_platform(review_definitions()).resolve_job_def(name)
