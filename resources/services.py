@@ -29,7 +29,8 @@ class Service:
 
 def start_service(name: str, module: list[str], folder: Path, log: Path, environment: Mapping[str, str]) -> Service:
     """Runs `python -m MODULE ...`, tethered to this process by its standard input."""
-    with log.open("wb") as output:
+    log.write_bytes(b"")
+    with log.open("ab") as output:
         process = subprocess.Popen(
             [sys.executable, "-m", __name__, *module],
             stdin=subprocess.PIPE,

@@ -2,8 +2,12 @@
 
 import json
 import os
+import sys
+import threading
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 import click
@@ -40,6 +44,33 @@ offline_option = click.option(
 
 def say(message: str) -> None:
     click.echo(message, err=True)
+
+
+@contextmanager
+def steps_shown() -> Iterator[Callable[[str], None]]:
+    """Names each step of a run as it starts, and again every ten seconds while it lasts."""
+    steps: list[str] = []
+    ended = threading.Event()
+
+    def show(step: str) -> None:
+        if not step.endswith("_gates"):
+            steps.append(step.replace("_", " "))
+            # Bad input fails in the first step, and a script then gets its one message alone.
+            if len(steps) > 1 or sys.stderr.isatty():
+                say(f"  {steps[-1]}")
+
+    def keep_showing() -> None:
+        for seconds in count(10, 10):
+            if ended.wait(10):
+                return
+            if steps:
+                say(f"  {steps[-1]} ({seconds} s)")
+
+    threading.Thread(target=keep_showing, daemon=True).start()
+    try:
+        yield show
+    finally:
+        ended.set()
 
 
 def print_json(document: object) -> None:

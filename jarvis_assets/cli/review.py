@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import sys
 from datetime import date
 from itertools import chain, count
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 
 import click
 
-from jarvis_assets.cli.console import DATE, FOLDER, json_option, offline_option, print_json, say
+from jarvis_assets.cli.console import DATE, FOLDER, json_option, offline_option, print_json, say, steps_shown
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.defs.tender.batches import SHEET, Errand, batch_sheet, review_document, review_each, run_errand
 from jarvis_assets.defs.tender.options import review_options
@@ -69,7 +68,8 @@ def review(
     if each and out:
         _review_each(home, _errands(files, options, out, resume), out, workers, as_json)
         return
-    ending = run_errand(Errand(files, options=options, out=out), progress=show_step)
+    with steps_shown() as progress:
+        ending = run_errand(Errand(files, options=options, out=out), progress)
     if ending.error or not ending.case_id:
         raise click.ClickException(str(ending.error))
     show_review(home, ending.case_id, out, as_json)
@@ -98,12 +98,6 @@ def add(files: tuple[Path, ...], mode: str, region: str | None, as_of: date | No
     else:
         say(f"Registered case {case.case_id}. To review it:")
         click.echo(command)
-
-
-def show_step(step: str) -> None:
-    """On a terminal only: a script's standard error holds warnings and the one message of a failure."""
-    if sys.stderr.isatty() and not step.endswith("_gates"):
-        say(f"  {step.replace('_', ' ')}")
 
 
 def show_review(home: Home, case_id: str, out: Path | None, as_json: bool) -> None:

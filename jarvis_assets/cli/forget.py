@@ -1,0 +1,24 @@
+"""jarvis forget"""
+
+import sys
+
+import click
+
+from jarvis_assets.cli.console import say
+from jarvis_assets.defs.forgetting import forget_case
+from resources.cases import CaseRegister
+from resources.home import Home
+
+
+@click.command()
+@click.argument("case_id", metavar="CASE")
+@click.option("--yes", is_flag=True, help="Do not ask on a terminal.")
+def forget(case_id: str, yes: bool) -> None:
+    """Erase CASE: its files, rows, decisions, reports, caches and Dagster's records of it."""
+    home = Home.current()
+    case = CaseRegister(home).get(case_id)
+    if sys.stdin.isatty() and not yes:
+        click.confirm(f"Erase {case.workflow} case “{case.title}” for good?", abort=True, err=True)
+    forget_case(home, case)
+    click.echo(f"Erased {case_id}.")
+    say("Your own files stay: originals, anything in an inbox, reports copied with --out, snapshots and backups.")

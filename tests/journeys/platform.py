@@ -1,0 +1,52 @@
+"""The real `jarvis up`, for journeys that need the daemon."""
+
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import httpx
+
+JARVIS = [sys.executable, "-m", "jarvis_assets"]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+def wait_for(condition, what, seconds=240):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.5)
+    return result
+
+
+@dataclass
+class Platform:
+    process: subprocess.Popen
+    dagster_url: str
+    desk_url: str
+
+    def graphql(self, query, **variables):
+        reply = httpx.post(f"{self.dagster_url}/graphql", json={"query": query, "variables": variables}, timeout=120)
+        assert "errors" not in reply.json(), reply.text
+        return reply.json()["data"]
+
+
+@contextmanager
+def running_platform(home):
+    """Settings come from this process's environment, as the `home` fixture left it."""
+    port, desk_port = free_port(), free_port()
+    command = [*JARVIS, "up", "--port", str(port), "--desk-port", str(desk_port)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stdout.readline(), (home.root / "logs" / "dagster.log").read_text()
+            yield Platform(process, f"http://127.0.0.1:{port}", f"http://127.0.0.1:{desk_port}")
+        finally:
+            process.send_signal(signal.SIGTERM)
+            process.communicate(timeout=60)
