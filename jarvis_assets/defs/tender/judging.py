@@ -2,9 +2,9 @@
 
 from datetime import UTC, date, datetime, timedelta, timezone
 
-from jarvis_assets.core.records import Challenge, EvidenceChunk, Ruling, Source, Verdict
+from jarvis_assets.core.records import Challenge, EvidenceChunk, Source, Verdict
 from jarvis_assets.defs.tender.graph import RULES_VERSION, library_of, tender
-from jarvis_assets.defs.tender.reviews import decisions_on, stored_tender
+from jarvis_assets.defs.tender.reviews import corrections_for, stored_tender
 from jarvis_assets.defs.workflow import Run
 from jarvis_assets.tender.adjudication import challenge_points, judge_points
 from jarvis_assets.tender.clauses import classify_clauses
@@ -48,8 +48,7 @@ def facts(
     clauses: list[Clause],
 ) -> list[Fact]:
     """One row for each budget, weight, bond, term or date, with its span and normalized value."""
-    decisions = decisions_on(tender_run.store, tender_run.cases, tender_run.case)
-    corrections = [decision for decision in decisions if decision.ruling == Ruling.CORRECTED]
+    corrections = corrections_for(tender_run.store, tender_run.cases, tender_run.case)
     return extract_facts(evidence_chunks, clauses, document_profiles, corrections)
 
 

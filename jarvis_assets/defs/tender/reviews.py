@@ -1,8 +1,10 @@
 """A stored case as the records that tender review works on."""
 
-from jarvis_assets.core.records import Decision
+from jarvis_assets.core.records import Decision, Ruling
+from jarvis_assets.core.text import plain
 from jarvis_assets.defs.tables import DECISIONS
 from jarvis_assets.defs.tender.tables import TENDER
+from jarvis_assets.tender.facts.corrections import fact_key
 from jarvis_assets.tender.library import Library
 from jarvis_assets.tender.review import Manifest, PreviousReview, Review
 from jarvis_assets.tender.tender import Tender
@@ -25,6 +27,23 @@ def decisions_on(store: Store, cases: CaseRegister, case: Case) -> list[Decision
     """People's decisions on this case and its earlier drafts, oldest first."""
     found = [decision for case_id in cases.drafts(case) for decision in store.read(DECISIONS, case_id)]
     return sorted(found, key=lambda decision: decision.decided_at)
+
+
+def corrections_for(store: Store, cases: CaseRegister, case: Case) -> list[Decision]:
+    """A correction made on an earlier draft holds only while the clause that was misread is still there."""
+
+    def holds(correction: Decision) -> bool:
+        if correction.case_id == case.case_id:
+            return True
+        earlier = stored_tender(store, correction.case_id)
+        misread = {
+            plain(earlier.chunk_by_id[fact.citation.chunk_id].text)
+            for fact in earlier.facts
+            if fact.citation and fact_key(fact.name, fact.lot) == correction.subject_key
+        }
+        return any(plain(chunk.text) in misread for chunk in store.read(TENDER.evidence_chunks, case.case_id))
+
+    return [each for each in decisions_on(store, cases, case) if each.ruling == Ruling.CORRECTED and holds(each)]
 
 
 def stored_review(

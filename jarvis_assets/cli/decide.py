@@ -1,0 +1,64 @@
+"""jarvis decide"""
+
+from pathlib import Path
+
+import click
+
+from jarvis_assets.cli.console import FOLDER, json_option, print_json, say, steps_shown
+from jarvis_assets.cli.review import show_review
+from jarvis_assets.core.records import Ruling
+from jarvis_assets.core.text import fold_width
+from jarvis_assets.defs.catalog import open_warehouse
+from jarvis_assets.defs.deciding import correct_fact, decide_claim
+from jarvis_assets.defs.tender.running import review_case
+from resources.cases import CaseRegister, Status
+from resources.home import Home
+from resources.publishing import copy_out
+from resources.tender_intake import WORKFLOW
+
+
+@click.command()
+@click.argument("claim")
+@click.option("--accept", is_flag=True, help="The finding is right. One that awaited review becomes formal.")
+@click.option("--dismiss", is_flag=True, help="The finding is wrong. It leaves the findings and the opinions.")
+@click.option(
+    "--correct", metavar="FACT=VALUE", help="Correct a misread fact, such as budget=120万元. CLAIM is the case."
+)
+@click.option("--lot", help="With --correct: the lot, in a tender that has several.")
+@click.option("--note", default="", help="Why. It is printed in the report.")
+@click.option("--out", type=FOLDER, help="Copy the updated reports to this folder.")
+@json_option
+def decide(
+    claim: str,
+    accept: bool,
+    dismiss: bool,
+    correct: str | None,
+    lot: str | None,
+    note: str,
+    out: Path | None,
+    as_json: bool,
+) -> None:
+    """Accept or dismiss CLAIM, a finding's id, or correct a fact. A tender's reports are then made again."""
+    if accept + dismiss + (correct is not None) != 1:
+        raise click.UsageError("Give one of --accept, --dismiss and --correct FACT=VALUE.")
+    home = Home.current()
+    cases, warehouse = CaseRegister(home), open_warehouse(home)
+    if correct is not None:
+        name, equals, value = fold_width(correct).partition("=")
+        if not equals:
+            raise click.BadParameter("write it as FACT=VALUE, such as budget=120万元", param_hint="--correct")
+        decision = correct_fact(warehouse, cases.get(claim, WORKFLOW).case_id, name.strip().lower(), lot, value, note)
+    else:
+        decision = decide_claim(warehouse, claim, Ruling.ACCEPTED if accept else Ruling.DISMISSED, note)
+    say(f"Recorded: {decision.ruling}.")
+    if decision.workflow != WORKFLOW:
+        if as_json:
+            print_json(decision.model_dump(mode="json"))
+        return
+    with cases.alone(WORKFLOW, decision.case_id), steps_shown() as progress:
+        case = review_case(home, decision.case_id, again=True, progress=progress)
+        if case.status != Status.DONE:
+            raise click.ClickException(str(case.error))
+        if out:
+            copy_out(cases, case, out)
+        show_review(home, case.case_id, out, as_json)
