@@ -1,5 +1,6 @@
 """Blocks to a flat run of paragraphs and table rows."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
@@ -12,6 +13,7 @@ LONG_CELL = 3000
 """Characters past which a cell of several paragraphs is a section of the document and not one entry of a table."""
 _WRAPPER_PARAGRAPHS = 6
 _LABEL_LENGTH = 30
+_LEAD_IN_PARAGRAPHS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,23 +34,25 @@ class Line:
     sheet: bool = False
 
 
-def flatten(blocks: Iterable[Block], read_picture: Callable[[Picture], list[Block]]) -> Iterator[Line | Unread]:
+def flatten(blocks: Iterable[Block], read_picture: Callable[[Picture, str], list[Block]]) -> Iterator[Line | Unread]:
     return _Flattening(read_picture).blocks(blocks, ())
 
 
 class _Flattening:
-    def __init__(self, read_picture: Callable[[Picture], list[Block]]) -> None:
+    def __init__(self, read_picture: Callable[[Picture, str], list[Block]]) -> None:
         self._read_picture = read_picture
         self._table_numbers = count(1)
+        self._lead_in: deque[str] = deque(maxlen=_LEAD_IN_PARAGRAPHS)
 
     def blocks(self, blocks: Iterable[Block], frames: tuple[Frame, ...]) -> Iterator[Line | Unread]:
         for block in blocks:
             if isinstance(block, Paragraph):
+                self._lead_in.append(block.text)
                 yield Line(Piece(block.text, page=block.page, from_ocr=block.from_ocr), [(0, block)], frames)
             elif isinstance(block, Table):
                 yield from self._table(block, frames)
             elif isinstance(block, Picture):
-                yield from self.blocks(self._read_picture(block), frames)
+                yield from self.blocks(self._read_picture(block, "\n".join(self._lead_in)), frames)
             else:
                 yield block
 
@@ -61,6 +65,7 @@ class _Flattening:
             line = _row_line([Cell() if out else cell for cell, out in zip(cells, opened, strict=True)], width)
             if line.paragraphs:
                 line.piece.table, line.piece.row, line.frames, line.sheet = number, row, frames, table.sheet
+                self._lead_in.clear()
                 yield line
             for column, cell in enumerate(cells):
                 if rest := [block for block in cell.blocks if opened[column] or not isinstance(block, Paragraph)]:

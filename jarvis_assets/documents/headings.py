@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from jarvis_assets.core.records import ChunkKind
 from jarvis_assets.documents.flatten import Line
@@ -112,7 +112,7 @@ def _demote_lists(entries: list[Entry]) -> None:
             for entry in run[:-1] if kept else run:
                 entry.title = ""
         else:
-            for entry, following in zip(run, run[1:], strict=False):
+            for entry, following in pairwise(run):
                 if entry.only_title and following.number == entry.number + 1:
                     entry.only_title = False
 

@@ -18,6 +18,8 @@ PIXELS = 80_000_000
 CHUNKS = 100_000
 CELLS = 2_000_000
 COLUMNS = 256
+UNDECODED_CHARACTERS = 10
+"""More replacement characters than this mean lost words, and not an odd symbol."""
 OCR_PAGES = 300
 """Scanned pages read in one file. The rest are material gaps."""
 OCR_PICTURES = 30

@@ -71,10 +71,10 @@ def _depth(stack: list[Entry], entry: Entry) -> int:
         return alike[-1]
     if entry.number > 1 and alike:
         return _sibling(stack, alike, entry)
-    if alike and not _encloses(stack[alike[-1]], entry):
-        # A title in between starts the new list, and has already closed what it should.
-        if not any(above.scheme == UNNUMBERED and above.title for above in stack[alike[-1] :]):
-            return alike[-1]
+    # A title in between starts the new list, and has already closed what it should.
+    titled = alike and any(above.scheme == UNNUMBERED and above.title for above in stack[alike[-1] :])
+    if alike and not titled and not _encloses(stack[alike[-1]], entry):
+        return alike[-1]
     depth = len(stack)
     while depth and _gives_way(stack[depth - 1], entry):
         depth -= 1

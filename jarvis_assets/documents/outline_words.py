@@ -1,4 +1,4 @@
-"""The words by which headings and contents pages are recognised."""
+"""The words by which headings, contents pages and illustrations are recognised."""
 
 import re
 from functools import cache
@@ -13,6 +13,7 @@ class OutlineWords(DataFile):
     reference: re.Pattern[str]
     statement: re.Pattern[str]
     enclosure: re.Pattern[str]
+    software_steps: list[re.Pattern[str]]
 
 
 @cache

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from lxml.etree import _Element as Element
 
+from jarvis_assets.documents.symbol_fonts import symbol
 from jarvis_assets.documents.word_package import W, integer, value
-from jarvis_assets.documents.word_runs import symbol
 
 _LEVELS = 9
 _SERIES = {
