@@ -11,10 +11,10 @@ import pypdfium2.raw
 from jarvis_assets.documents.pages_records import Page
 
 # PDFium does not see that a line has ended when its last glyph is as flat as a dash or a Chinese full stop.
-_LINE_END = re.compile(r"\r\n|(?<=[-—–－。]) (?=\S)")
+_LINE_END = re.compile(r"\r\n|(?<=[-—–－。]) (?=\S)|(?<=[\d)%]) (?=[\u4e00-\u9fff]{3})")
 _ENDS_IN_A_CELL = re.compile(r"[\d)）%—–-]\s*$|百分点\s*$")
 _LAST_DIGIT = re.compile(r"\d(?![\d,.])")
-_ONE_CELL = re.compile(r"[\s$(（-]*\d[\d,.]*[)）%\s]*")
+_ONE_CELL = re.compile(r"[\s$(（-]*\d{1,3}(?:,\d{3})*(?:\.\d\d)?[)）%\s]*")
 # U+FFFE is PDFium's mark for a hyphen at a line's end.
 _STRAY = str.maketrans({"\ufffe": "-", "\xa0": " ", "\t": " ", "\r": " ", "\n": " ", "\x00": " "})
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
@@ -89,7 +89,7 @@ def _drawn_by_column(pieces: list[_Piece], glyphs: _Glyphs) -> bool:
         if lone and len(run) >= COLUMN_RUN:
             places = [glyphs.at(piece.start + len(piece.text) - 1) for piece in run]
             steps = sum(abs(x - below_x) < 8 and below_y > y + 5 for (x, y), (below_x, below_y) in pairwise(places))
-            if steps >= COLUMN_RUN - 1 and any(re.search(r"\d,\d{3}", piece.text) for piece in run):
+            if steps >= max(COLUMN_RUN - 1, len(run) * 0.8) and any("," in piece.text for piece in run):
                 return True
     return False
 

@@ -1,0 +1,98 @@
+"""Which metric a row's caption names."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from jarvis_assets.financials.lines import HAN
+from jarvis_assets.financials.metrics import catalogue
+
+LONGEST_CAPTION = 220
+_RESULT = r"earnings|loss(?:es)?|profits?|income|deficit|equity|亏损|溢利|盈利|利润"
+# Brackets hold notes, units and the opposite sign's wording, except these, which change or complete the meaning.
+_KEPT_BRACKET = re.compile(
+    rf"[\s/]*(?:{_RESULT})[\s/]*|.*(?:扣除|扣非|non-gaap|adjusted).*|(?:benefit|provision|expense|increase|decrease)s?"
+)
+_BRACKET = re.compile(r"\(([^()]*)(?:\)|$)")
+_NUMBERING = re.compile(
+    r"^(?:[一二三四五六七八九十]{1,2}[、.]|\d{1,2}[、.](?!\d)|[ivx]{1,4}\.\s)?\s*(?:(?:其中|[加减]|less|add|plus)\s*:\s*)*"
+)
+_NOTE_REFERENCE = re.compile(
+    r"(?:\s(?:附注)?[一二三四五六七八九十]{1,3}[、.\s(][\d一二三四五六七八九十、.()\s,/-]*|[\s|][\d、.,\s|]+[a-z]?|[-—–]+\s*notes? \d.*|注\d?|\*+)$"
+)
+_SAME_WORDS = (
+    (r"earnings|loss(?:es)?|profits?", "income"),
+    (r"(?:income){2,}", "income"),
+    (r"(?:equity|deficit)(?:equity|deficit)", "equity"),
+    (r"stockholders?|shareowners?|shareholders?", "shareholders"),
+    (r"(revenue|expense|cost|interest|provision)s", r"\1"),
+    (r"taxes|taxation", "tax"),
+    (r"(?:净?(?:亏损|溢利|盈利|利润)){2}", lambda match: "净利润" if "净" in match[0] else "利润"),
+    (r"亏损|溢利|盈利", "利润"),
+    (r"所有者|拥有人|(?:权益|股权|股份)持有[人者]|权益股东", "股东"),
+    (r"的", ""),
+)
+_SAME = [(re.compile(pattern), word) for pattern, word in _SAME_WORDS]
+_LOSS = re.compile(r"loss|used (?:in|for|by)|亏损|所用|使用|动用")
+_GAIN = re.compile(r"income|earnings|profit|provided|from (?!operations|continuing)|generated|利润|溢利|盈利|所得|产生")
+
+
+@dataclass(frozen=True)
+class Match:
+    metric: str
+    rank: int
+    """0 for the metric's most preferred caption."""
+
+
+def cleaned(caption: str) -> str:
+    """Lower case, no spaces, numbering, notes or punctuation, and one word for profit and loss."""
+    text = _NUMBERING.sub("", caption.lower().replace("&", "and").strip(" |"))
+    text = _BRACKET.sub(
+        lambda match: f" {match[1]} " if _KEPT_BRACKET.fullmatch(match[1]) else " ", _without_note(text)
+    )
+    text = "".join(filter(str.isalnum, _without_note(text.rstrip()))).rstrip("0123456789¹²³⁴⁵")
+    for pattern, word in _SAME:
+        text = pattern.sub(word, text)  # type: ignore[call-overload]
+    return text
+
+
+def _without_note(text: str) -> str:
+    return _NOTE_REFERENCE.sub("", text)
+
+
+@lru_cache(maxsize=20_000)
+def metric_named(caption: str) -> Match | None:
+    if not caption or len(caption) > LONGEST_CAPTION:
+        return None
+    text = cleaned(caption)
+    # Hong Kong's reports print each caption in both languages.
+    spellings = [text, "".join(HAN.findall(text)), re.sub("[^a-z]", "", text)] if _is_bilingual(text) else [text]
+    labels, patterns, matches = _vocabulary()
+    for spelling in spellings:
+        if spelling in labels:
+            return labels[spelling]
+        if found := patterns.fullmatch(spelling):
+            return matches[str(found.lastgroup)]
+    return None
+
+
+def _is_bilingual(text: str) -> bool:
+    return bool(HAN.search(text) and re.search("[a-z]{4}", text))
+
+
+def speaks_only_of_loss(caption: str) -> bool:
+    """ "Net loss" or "cash used in", under which some filers print a positive number."""
+    lowered = caption.lower().replace("income tax", "")
+    return bool(_LOSS.search(lowered)) and not _GAIN.search(lowered)
+
+
+@cache
+def _vocabulary() -> tuple[dict[str, Match], re.Pattern[str], dict[str, Match]]:
+    labels: dict[str, Match] = {}
+    patterns: list[tuple[str, Match]] = []
+    for name, metric in catalogue().metrics.items():
+        for rank, label in enumerate(metric.labels):
+            labels.setdefault(cleaned(label), Match(name, rank))
+        patterns += [(pattern, Match(name, rank)) for rank, pattern in enumerate(metric.patterns, len(metric.labels))]
+    joined = "|".join(f"(?P<p{number}>{pattern.replace(' ', '')})" for number, (pattern, _) in enumerate(patterns))
+    return labels, re.compile(joined), {f"p{number}": match for number, (_, match) in enumerate(patterns)}

@@ -1,0 +1,229 @@
+"""Which period, scope and version each column of a table holds.
+
+Headings wrap and merge too freely to be cut into cells. So the numbers say which columns hold amounts (the others are
+note numbers, shares or changes), and the heading must name exactly that many periods. If it does not, there are no columns.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from decimal import Decimal
+from itertools import permutations
+from statistics import median
+from typing import TypeVar
+
+from jarvis_assets.financials.fiscal import SLACK_DAYS, FiscalCalendar, month_end, near
+from jarvis_assets.financials.headings import YEAR_END, Heading, Mark
+from jarvis_assets.financials.lines import Cell
+from jarvis_assets.financials.records import Scope
+
+Word = TypeVar("Word")
+Cells = Sequence[Cell]
+WIDEST = 24
+
+
+@dataclass(frozen=True)
+class Column:
+    index: int
+    end: date
+    months: int | None
+    """None if the heading gives only a day, and the filing is not an annual report."""
+    scope: Scope | None = None
+    restated: bool | None = None
+    """True under 调整后 or "restated", False under 调整前, else None."""
+    opening: bool = False
+    """Dated 1 January: the year before's closing balance, after a change of accounting policy."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    width: int
+    columns: tuple[Column, ...]
+    growth: int | None = None
+    """The column that prints the change from the second period to the first, in percent."""
+
+
+def layout_of(heading: Heading, rows: Sequence[Cells], calendar: FiscalCalendar, quarter: bool) -> Layout | None:
+    widths = Counter(len(row) for row in rows if 1 < len(row) <= WIDEST)
+    for width, _ in sorted(widths.items(), key=lambda counted: (-counted[1], -counted[0]))[:3]:
+        amounts, changes = _kinds([row for row in rows if len(row) == width], heading)
+        if amounts and (columns := _columns(heading, amounts, changes, calendar, quarter)):
+            latest = calendar.period_end + timedelta(days=SLACK_DAYS)
+            distinct = {
+                (column.end, column.months, column.scope, column.restated, column.opening) for column in columns
+            }
+            if len(distinct) == len(columns) and all(column.end <= latest for column in columns):
+                return Layout(width, tuple(columns), changes[-1] if changes and len(changes) <= 2 else None)
+    return None
+
+
+def _kinds(rows: list[Cells], heading: Heading) -> tuple[list[int], list[int]]:
+    """The indexes of the amounts and of the changes."""
+    # A row of ratios among amounts says nothing about which columns are percentages.
+    sample = ([row for row in rows if not (row[0].percent or row[0].nil)] or rows)[:40]
+    sizes = [median([abs(cell.value or 0) for cell in column]) for column in zip(*sample, strict=True)]
+    amounts: list[int] = []
+    changes: list[int] = []
+    for index, column in enumerate(zip(*sample, strict=True)):
+        filled = [cell for cell in column if not cell.nil]
+        if index == 0 and "note" in heading.kinds and all(0 < (cell.value or 0) < 100 and cell.bare for cell in column):
+            continue
+        if "change" in heading.kinds and _is_change(index, amounts, sample):
+            changes.append(index)
+        elif not sample[0][0].percent and amounts and _is_share(filled, sizes[index], max(sizes), heading):
+            continue
+        else:
+            amounts.append(index)
+    return amounts, changes
+
+
+def _is_share(filled: list[Cell], size: Decimal, largest: Decimal, heading: Heading) -> bool:
+    hinted = bool(heading.kinds & {"share", "change"})
+    if not filled:
+        return hinted
+    slight = size <= 100 and (largest >= 2000 * max(size, 5) or filled[0].value == 100)
+    return filled[0].percent or sum(cell.percent for cell in filled) > len(filled) / 2 or (hinted and slight)
+
+
+def _is_change(index: int, amounts: list[int], rows: list[Cells]) -> bool:
+    for new, old in permutations(amounts, 2):
+        testable = [row for row in rows if row[index].value and row[new].value and row[old].value]
+        hits = sum(
+            _differs_by(row[new], row[old], row[index]) or grew_by(row[new], row[old], row[index]) for row in testable
+        )
+        if hits > len(testable) / 2:
+            return True
+    return False
+
+
+def _differs_by(new: Cell, old: Cell, change: Cell) -> bool:
+    difference = abs((new.value or 0) - (old.value or 0))
+    return abs(difference - abs(change.value or 0)) <= max(new.step, change.step)
+
+
+def grew_by(new: Cell, old: Cell, change: Cell) -> bool:
+    """Whether a printed growth rate fits in size, allowing for the rounding of all three. Signs follow no one custom."""
+    if new.value is None or not old.value or change.value is None:
+        return False
+    growth = abs((new.value - old.value) / old.value) * 100
+    rounding = (new.step + old.step * abs(new.value / old.value)) * 50 / abs(old.value)
+    return abs(growth - abs(change.value)) <= change.step + rounding
+
+
+def _columns(
+    heading: Heading, amounts: list[int], changes: list[int], calendar: FiscalCalendar, quarter: bool
+) -> list[Column]:
+    count = len(amounts)
+    paired = len(set(heading.versions)) == 2
+    pairs = min(heading.versions.count(True), heading.versions.count(False)) if paired else 0
+    scopes = heading.scopes[-count:] if len(set(heading.scopes[-count:])) == 2 else []
+    if pairs:
+        ahead = sum(index < changes[0] for index in amounts) if changes else count
+        columns = _versioned(_periods(heading, count - pairs, calendar, quarter), heading.versions, pairs, ahead)
+    elif scopes and count == 4:
+        columns = _scoped(heading, scopes, calendar, quarter)
+    else:
+        columns = _periods(heading, count, calendar, quarter)
+        if any(heading.versions) and columns:
+            latest = max(column.end for column in columns)
+            columns = [replace(column, restated=True if column.end < latest else None) for column in columns]
+    return [replace(column, index=index) for column, index in zip(columns, amounts, strict=False)]
+
+
+def _versioned(periods: list[Column], versions: list[bool], pairs: int, ahead_of_change: int) -> list[Column]:
+    """The comparatives, from the nearest on, each stand twice: before and after restatement."""
+    order = (versions[0], not versions[0])
+    first = 0 if len(periods) == pairs else 2 if ahead_of_change == 2 else 1
+    if len(periods) < first + pairs:
+        return []
+    return [
+        replace(period, restated=version)
+        for number, period in enumerate(periods)
+        for version in (order if first <= number < first + pairs else (None,))
+    ]
+
+
+def _scoped(heading: Heading, scopes: list[Scope], calendar: FiscalCalendar, quarter: bool) -> list[Column]:
+    """The group and the parent side by side, under each period or each over both periods."""
+    periods = _periods(heading, 4, calendar, quarter)
+    if not periods and len(scopes) == 4:
+        periods = [period for period in _periods(heading, 2, calendar, quarter) for _ in range(2)]
+    spread = scopes if len(scopes) == 4 else _spread(scopes[-2:], 4)
+    return [replace(period, scope=scope) for period, scope in zip(periods, spread, strict=False)]
+
+
+def _periods(heading: Heading, count: int, calendar: FiscalCalendar, quarter: bool) -> list[Column]:
+    if count < 1:
+        return []
+    years = heading.years
+    if len(heading.quarters) == count == 4 and len(years) < 4 and calendar.months == 12:
+        year = calendar.period_end.year
+        return [Column(0, month_end(year, mark.month), 3) for mark in heading.quarters]
+    # Years beyond the columns' own must stand on earlier lines, as a title's do.
+    if len(years) == count or (len(years) > count > 1 and years[-count - 1][1] < years[-count][1]):
+        return _dated(heading, count, calendar)
+    if len(heading.relatives) >= count > 1 and len(years) < 2:
+        return _relative(heading.relatives[-count:], calendar, quarter) if len(heading.relatives) <= count + 1 else []
+    return []
+
+
+def _spread(words: Sequence[Word], count: int) -> list[Word]:
+    """The last words, each over an equal number of neighbouring columns."""
+    used = next((size for size in range(min(len(words), count), 0, -1) if count % size == 0), 0)
+    return [word for word in words[-used:] for _ in range(count // used)] if used else []
+
+
+def _dated(heading: Heading, count: int, calendar: FiscalCalendar) -> list[Column]:
+    first = len(heading.years) - count
+    own = [heading.own_marks.get(first + offset) for offset in range(count)]
+    marks: Sequence[Mark | None] = own
+    if not all(own):
+        # The mark that directly follows a title's year speaks of the title's period only.
+        titled = [mark for index, mark in heading.own_marks.items() if index < first]
+        loose = heading.marks[len(titled) :] or (titled if not heading.lengths and calendar.months != 12 else [])
+        marks = _spread(loose, count) if loose and (len(loose) >= count or not any(own)) else own
+    lengths = list(dict.fromkeys(reversed(heading.lengths)))[::-1]
+    if len(heading.lengths) == count:
+        lengths = heading.lengths
+    elif lengths and count % len(lengths):
+        return []
+    spans: Sequence[int | None] = _spread(lengths, count) or [None] * count
+    columns = [
+        _column(year, mark, months, calendar)
+        for (year, _), mark, months in zip(heading.years[first:], marks, spans, strict=True)
+    ]
+    return [column for column in columns if column] if all(columns) else []
+
+
+def _column(year: int, mark: Mark | None, months: int | None, calendar: FiscalCalendar) -> Column | None:
+    if mark is None and months not in (None, 12):
+        return Column(0, calendar.earlier(calendar.period_end, 12 * (calendar.period_end.year - year)), months)
+    if mark is None or mark is YEAR_END:
+        return Column(0, calendar.year_end(year), 12)
+    if not 1 <= mark.month <= 12 or not 1 <= (1 if mark.day is None else mark.day) <= month_end(year, mark.month).day:
+        return None
+    end = date(year, mark.month, mark.day) if mark.day else month_end(year, mark.month)
+    if (mark.month, mark.day) == (1, 1) and not calendar.counts_weeks:
+        return Column(0, end - timedelta(days=1), None, opening=True)
+    closes_a_year = any(near(end, calendar.year_end(name)) for name in (year - 1, year, year + 1))
+    return Column(0, end, mark.months or months or (12 if closes_a_year and calendar.months == 12 else None))
+
+
+def _relative(words: list[str], calendar: FiscalCalendar, quarter: bool) -> list[Column]:
+    """本期 and 上期, 期末 and 期初. Beside 年初至报告期末, the 本报告期 of a third-quarter report is the quarter alone."""
+    columns: list[Column] = []
+    beside_total = any(word.startswith(("年初至", "年初到")) for word in words)
+    for word in words:
+        if word.startswith(("年初至", "年初到")):
+            columns.append(Column(0, calendar.period_end, calendar.months))
+        elif word.endswith("初") or (word[0] in "上去" and word.endswith("末")):
+            end = calendar.earlier(calendar.period_end, calendar.months or 12)
+            columns.append(Column(0, end, None, opening=word.endswith("初")))
+        elif word[0] in "上去":
+            months = columns[-1].months if columns else calendar.months
+            columns.append(Column(0, calendar.earlier(calendar.period_end, 12), months))
+        else:
+            months = None if word.endswith("末") else 3 if quarter or beside_total else calendar.months
+            columns.append(Column(0, calendar.period_end, months))
+    return columns

@@ -1,0 +1,67 @@
+"""How much of sales and purchases the largest customers and suppliers make up, which filings state in sentences."""
+
+import re
+from decimal import Decimal
+
+from jarvis_assets.documents.pages_records import PagedDocument
+from jarvis_assets.financials.lines import folded
+from jarvis_assets.financials.records import Figure, Unit
+from jarvis_assets.financials.statements import Setting
+
+_PERCENT = r"(?P<share>\d{1,3}(?:\.\d{1,4})?)\s?(?:%|percent)"
+_TOP_FIVE = r"(?:前\s?[五5]\s?[名大]|五大)"
+_OF_TOTAL = r"(?:(?!关联|[。%]).){0,60}?占(?:(?!关联|[。%\d]).){2,30}"
+_STATEMENTS = {
+    "top_five_customers_share": rf"{_TOP_FIVE}客户{_OF_TOTAL}{_PERCENT}",
+    "top_five_suppliers_share": rf"{_TOP_FIVE}供应商{_OF_TOTAL}{_PERCENT}",
+    "largest_customer_share": (
+        rf"(?:最大|第一大)客户{_OF_TOTAL}{_PERCENT}|"
+        r"(?:[Oo]ne\scustomer|[Oo]ur\slargest\scustomer|[Aa]\ssingle\scustomer|and\sits\s(?:affiliates|subsidiaries))"
+        r"(?:(?!\.\s)[^%]){0,80}?(?:accounted\sfor|represented)\s(?:approximately\s|about\s)?"
+        r"(?P<english>\d{1,2}(?:\.\d)?)\s?(?:%|percent)\sof\s(?:[a-zA-Z']{1,12}\s){0,4}?(?:sales|revenues?)"
+    ),
+}
+_CUE = re.compile("客户|客戶|供应商|供應商|accounted|represented")
+_NEGATED = re.compile(r"(?i)\b(?:no|not|any)\b[^.]*$")
+
+
+def concentration_of(document: PagedDocument, setting: Setting) -> list[Figure]:
+    calendar = setting.calendar
+    if not calendar.months:
+        return []
+    found: dict[str, Figure] = {}
+    for page in document.pages:
+        text = folded(page.text) if _CUE.search(page.text) else ""
+        for metric, statement in _STATEMENTS.items():
+            for match in re.finditer(statement, text, re.S) if metric not in found else ():
+                share = Decimal(match["share"] or match["english"])
+                if share > 100 or not _is_about(calendar.year_name, text, match):
+                    continue
+                found[metric] = Figure(
+                    company=setting.filing.company,
+                    metric=metric,
+                    period_start=calendar.start(calendar.period_end, calendar.months),
+                    period_end=calendar.period_end,
+                    value=share,
+                    unit=Unit.PERCENT,
+                    step=Decimal(1).scaleb(int(share.as_tuple().exponent)),
+                    file=document.name,
+                    page=page.number,
+                    line=page.text[match.start() : match.end()],
+                    start=match.start(),
+                    end=match.end(),
+                    from_ocr=page.from_ocr,
+                    filed=setting.filing.filed,
+                )
+                break
+    return list(found.values())
+
+
+def _is_about(year: int, text: str, match: re.Match[str]) -> bool:
+    """An English sentence must be affirmative, and name this year or none."""
+    if match["share"]:
+        return True
+    before = re.split(r"\.\s", text[max(0, match.start() - 200) : match.start()])[-1]
+    after = re.split(r"\.\s|\.$", text[match.end() : match.end() + 200])[0]
+    years = re.findall(r"\b20\d\d\b", before + match[0] + after)
+    return not _NEGATED.search(before) and (not years or years[0] == str(year))

@@ -1,0 +1,122 @@
+"""Everything that one filing says in figures."""
+
+from collections import Counter
+
+from jarvis_assets.documents.pages_records import PagedDocument
+from jarvis_assets.financials.concentration import concentration_of
+from jarvis_assets.financials.filing import calendar_of, filing_of
+from jarvis_assets.financials.headings import currency_of, power_of
+from jarvis_assets.financials.lines import lines_of
+from jarvis_assets.financials.one_offs import one_offs_of
+from jarvis_assets.financials.reconciling import reconcile
+from jarvis_assets.financials.records import Doubt, Figure, Filing, Financials, Scope, Unit
+from jarvis_assets.financials.segments import segments_of
+from jarvis_assets.financials.statements import Reading, Setting, Standing, classify, read_figures
+from jarvis_assets.financials.tables import tables_of
+from jarvis_assets.financials.wording import worded
+from jarvis_assets.financials.xbrl import inline_figures
+
+EXPECTED = ("revenue", "net_income", "operating_cash_flow", "total_assets", "eps_diluted")
+"""The absence of any of these is explained."""
+SHEET_FORMATS = ("csv", "xlsx", "xls", "ods")
+
+
+def financials_of(document: PagedDocument) -> Financials:
+    tables = tables_of(lines_of(document))
+    calendar = calendar_of(document, tables)
+    filing = filing_of(document, calendar)
+    doubts = [
+        Doubt(file=filing.file, reason=worded("unread", locator=gap.locator, reason=gap.reason))
+        for gap in document.gaps
+    ]
+    if calendar is None:
+        return Financials(filings=(filing,), doubts=(*doubts, Doubt(file=filing.file, reason=worded("no_period"))))
+    for table in tables:
+        table.lay_out(calendar)
+    readings = [reading for table in tables if (table.layout or table.title) and (reading := classify(table))]
+    setting = Setting(filing, calendar, _usual_power(readings), _usual_currency(readings, document, filing))
+    is_sheet = document.format in SHEET_FORMATS
+    for reading in readings:
+        if is_sheet and not reading.table.title:
+            reading.standing = Standing.SUMMARY
+        if is_sheet or _has_unit(reading, readings):
+            reading.figures = read_figures(reading, setting, every_metric=is_sheet and reading.statement is None)
+    figures, disputed, believed = reconcile(readings, inline_figures(document, filing))
+    consolidated = [figure for figure in figures if figure.scope is Scope.CONSOLIDATED]
+    return Financials(
+        filings=(filing,),
+        figures=(*consolidated, *(concentration_of(document, setting) if consolidated else ())),
+        parent_figures=tuple(figure for figure in figures if figure.scope is Scope.PARENT),
+        segments=tuple(segments_of(tables, consolidated, setting)),
+        one_offs=tuple(one_offs_of(tables, believed, setting)),
+        doubts=(*doubts, *disputed, *_absences(consolidated, disputed, readings, filing)),
+    )
+
+
+def _usual_power(readings: list[Reading]) -> int:
+    """The unit of the statements. Where none prints one, they are in whole units."""
+    for reading in readings:
+        if reading.table.power is None and reading.standing <= Standing.TITLED:
+            # A PDF may draw the line with the unit last.
+            foot = reading.table.rows[-1].page.text.splitlines()[-12:]
+            reading.table.power = next(
+                (power for line in foot if line[:1] in "(（" and (power := power_of(line))), None
+            )
+    best = min((reading.standing for reading in readings), default=None)
+    powers = Counter(
+        reading.table.power for reading in readings if reading.standing == best and reading.table.power is not None
+    )
+    return powers.most_common(1)[0][0] if powers else 0
+
+
+def _has_unit(reading: Reading, readings: list[Reading]) -> bool:
+    """Small numbers in an untitled table with no unit could be anything."""
+    if reading.table.power is not None or reading.standing <= Standing.TITLED:
+        return True
+    if any(other.standing <= Standing.TITLED for other in readings):
+        return reading.standing >= Standing.SUMMARY or _is_large(reading)
+    return _is_large(reading) or any(power_of(named.caption) is not None for named in reading.rows.values())
+
+
+def _is_large(reading: Reading) -> bool:
+    return any(abs(cell.value or 0) >= 100_000 for named in reading.rows.values() for cell in named.row.cells)
+
+
+def _usual_currency(readings: list[Reading], document: PagedDocument, filing: Filing) -> str | None:
+    named = Counter(
+        reading.table.currency
+        for reading in readings
+        if reading.table.currency and reading.standing <= Standing.SUMMARY
+    )
+    if named:
+        return named.most_common(1)[0][0]
+    rows = " ".join(named.row.line.text for reading in readings[:20] for named in reading.rows.values())
+    in_yuan = filing.language == "zh" and any("元" in page.text for page in document.pages)
+    return currency_of(rows) or ("CNY" if in_yuan else None)
+
+
+def _absences(figures: list[Figure], disputed: list[Doubt], readings: list[Reading], filing: Filing) -> list[Doubt]:
+    if not figures and not readings:
+        return [Doubt(file=filing.file, reason=worded("no_figures"))]
+    accounted = {found.metric for found in (*figures, *disputed) if found.period_end == filing.period_end}
+    doubts = []
+    for metric in EXPECTED:
+        if metric not in accounted:
+            reading = next(
+                (reading for reading in readings if metric in reading.rows and reading.standing <= Standing.RECOGNIZED),
+                None,
+            )
+            cause = _cause(reading, metric) if reading else "not_found"
+            page = reading.rows[metric].row.page.number if reading else None
+            doubts.append(
+                Doubt(file=filing.file, metric=metric, period_end=filing.period_end, page=page, reason=worded(cause))
+            )
+    return doubts
+
+
+def _cause(reading: Reading, metric: str) -> str:
+    if reading.table.layout is None:
+        return "no_columns"
+    if not reading.table.cells(reading.rows[metric].row):
+        return "blank_cell"
+    return "not_found" if any(figure.unit is Unit.MONEY for figure in reading.figures) else "no_unit"

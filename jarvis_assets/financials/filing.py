@@ -1,0 +1,172 @@
+"""Whose filing it is, what period it covers and when it was signed."""
+
+import re
+from collections import Counter
+from datetime import date
+from pathlib import PurePath
+
+from jarvis_assets.core.dates import find_dates
+from jarvis_assets.documents.pages_records import PagedDocument
+from jarvis_assets.financials.fiscal import FiscalCalendar, month_end, months_before
+from jarvis_assets.financials.headings import YEAR_END, Heading
+from jarvis_assets.financials.lines import folded, is_chinese
+from jarvis_assets.financials.records import Filing
+from jarvis_assets.financials.tables import Table
+
+FRONT_CHARACTERS = 30_000
+SIGNED_WITHIN_DAYS = 200
+
+_CHINESE_NAME = r"[\u4e00-\u9fff()A-Z]{2,30}?(?:股份)?有限(?:责任)?公司"
+_SUFFIX = (
+    r"(?:Inc|Corp|Corporation|Company|Co|Ltd|Limited|plc|LLC|L\.P|N\.V|S\.A|Incorporated|Holdings|Group|Trust|Bancorp)"
+)
+_CHINESE_NAMES = (
+    re.compile(rf"(?:公司的?(?:法定)?中文名称|法定名称|编制单位|公司名称)[:\s|]{{1,4}}({_CHINESE_NAME})"),
+    re.compile(rf"^({_CHINESE_NAME})", re.M),
+)
+_REGISTRANT = re.compile(
+    r"^(?:\| )?([^\n]{2,80})\n[\s_]{0,200}\(?\s*Exact\s+name\s+of\s+(?:the\s+)?registrant", re.I | re.M
+)
+_ENGLISH_NAME = re.compile(
+    rf"^([A-Z0-9][\w&.,' -]{{1,60}}?\b(?i:{_SUFFIX})\b\.?)"
+    r"(?i:(?: and (?:its )?subsidiar\w+(?: companies)?)?\s*(?:unaudited |condensed |\| .*\n)*(?:consolidated|balance|statements))",
+    re.M,
+)
+_SHORT_NAMES = re.compile(
+    r"(?:股票简称|证券简称|公司简称|中文简称|股票代码|证券代码|公司代码)[: |]{1,3}(?!股票|变更)([*\w]{2,8})"
+)
+_CHINESE_PERIOD = re.compile(r"(20\d\d) ?年? ?(半年度?|第?[一三]季度|年?度)报告|(20\d\d) ?年报")
+_CHINESE_MONTHS = {"半": 6, "一": 3, "三": 9}
+_ENDED = re.compile(
+    r"for\s+the\s+(?P<length>fiscal\s+year|year|quarterly\s+period)\s+ended:?\s+(?P<day>[^\n]{8,30})"
+    r"|截至(?P<zh>[^\n止]{8,18})止之?(?P<zh_length>年度|[六6] ?个月|[九9] ?个月)",
+    re.I,
+)
+_SIGNED = re.compile(
+    r"(?:^|\bDated?:? |签署日期[: ]?|报[送出]日期[: ]?|(?:北京|上海|香港|深圳)[ ,]{1,2})"
+    r"(?P<day>[A-Z][a-z]{2,8} \d\d?, 20\d\d|\d\d? [A-Z][a-z]{2,8} 20\d\d|[\d二][\d 〇○零一二三四五六七八九十年月]{8,16}日)(?= ?$| By| /s/)"
+    r"|于 ?(?P<approved>20[\d 年月]{6,14}日)[^\n。]{0,12}批准",
+    re.M,
+)
+_DAY = re.compile(r"\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z.]{0,6}\s\d\d?,\s20\d\d")
+
+
+def calendar_of(document: PagedDocument, tables: list[Table]) -> FiscalCalendar | None:
+    """From the cover or, in an excerpt or a spreadsheet, from the tables' headings. None if neither names a period."""
+    headings = [table.heading for table in tables if len(table.heading.years) > 1 and len(table.rows) > 1]
+    end, months = _period_on_cover(document)
+    headed = _latest_headed(headings)
+    if end is None or (headed and headed.year > end.year and months == 12 and len(document.pages) < 3):
+        end = headed
+    if end is None:
+        return None
+    months = months or _months_headed(headings, end)
+    name = months_before(end, (months or 12) % 12).year
+    bare = Counter(max(year for year, _ in heading.years) for heading in headings if not heading.marks)
+    if months == 12 and end.month <= 3 and bare[name - 1] > bare[name]:
+        name -= 1
+    printed = Counter(day for page in document.pages for day in _DAY.findall(page.text))
+    mentions: Counter[date] = Counter()
+    for written, count in printed.items():
+        mentions.update({mention.exact: count for mention in find_dates(written) if mention.exact})
+    return FiscalCalendar(end, months, name, mentions)
+
+
+def _front(document: PagedDocument) -> str:
+    return folded("\n".join(page.text[:FRONT_CHARACTERS] for page in document.pages[:12])[:FRONT_CHARACTERS])
+
+
+def _period_on_cover(document: PagedDocument) -> tuple[date | None, int | None]:
+    front = _front(document)
+    chinese = is_chinese(document)
+    named = _CHINESE_PERIOD.search(front[:3000]) if chinese else None
+    if named and named[2]:
+        months = next((count for word, count in _CHINESE_MONTHS.items() if word in named[2]), 12)
+        if "止年度" not in front:
+            return month_end(int(named[1]), months), months
+    for ended in _ENDED.finditer(front if chinese else front[:4000]):
+        on_cover = chinese or re.search(r"(?i)report\s+pursuant|annual\s+report", front[: ended.start()])
+        if on_cover and (
+            days := [mention.exact for mention in find_dates(ended["day"] or ended["zh"]) if mention.exact]
+        ):
+            length = (ended["length"] or ended["zh_length"]).lower()
+            return days[0], None if "quarter" in length else 6 if length[0] in "六6" else 9 if length[
+                0
+            ] in "九9" else 12
+    return None, None
+
+
+def _latest_headed(headings: list[Heading]) -> date | None:
+    """The latest day that heads a fair share of the tables. A lone later one is a forecast or a maturity."""
+    days = Counter(day for heading in headings if (day := _latest_day(heading)))
+    if not days:
+        years = Counter(max(year for year, _ in heading.years) for heading in headings)
+        return date(years.most_common(1)[0][0], 12, 31) if years else None
+    return max(day for day, count in days.items() if count >= max(days.values()) / 4)
+
+
+def _latest_day(heading: Heading) -> date | None:
+    marks = heading.marks[-len(heading.years) :]
+    years = [year for year, _ in heading.years]
+    pairs = zip(years, marks, strict=True) if len(marks) == len(years) else [(max(years), mark) for mark in marks[:1]]
+    days = []
+    for year, mark in pairs:
+        if mark is YEAR_END:
+            days.append(date(year, 12, 31))
+        elif 1 <= mark.month <= 12:
+            last = month_end(year, mark.month)
+            days.append(last.replace(day=min(mark.day or 31, last.day)))
+    return max(days, default=None)
+
+
+def _months_headed(headings: list[Heading], end: date) -> int | None:
+    lengths: Counter[int] = Counter()
+    for heading in headings:
+        if _latest_day(heading) == end:
+            spans = {*heading.lengths, *(mark.months for mark in heading.marks if mark.months)}
+            lengths.update(spans & {3, 6, 9, 12})
+    if not lengths:
+        return 12 if end.month == 12 or not any(heading.lengths for heading in headings) else None
+    return max(length for length, count in lengths.items() if count >= max(lengths.values()) / 4)
+
+
+def filing_of(document: PagedDocument, calendar: FiscalCalendar | None) -> Filing:
+    front = _front(document)
+    chinese = is_chinese(document)
+    aliases = _SHORT_NAMES.findall(front) if chinese else [document.cover.get("TradingSymbol", "")]
+    return Filing(
+        file=document.name,
+        digest=document.digest,
+        company=_company(document, front, chinese) or PurePath(document.name).stem,
+        aliases=tuple(dict.fromkeys(filter(None, aliases))),
+        language="zh" if chinese else "en",
+        period_end=calendar.period_end if calendar else None,
+        months=calendar.months if calendar else None,
+        fiscal_year=calendar.year_name if calendar and calendar.months == 12 else None,
+        filed=_signed(document, calendar.period_end) if calendar else None,
+    )
+
+
+def _company(document: PagedDocument, front: str, chinese: bool) -> str | None:
+    if name := document.cover.get("EntityRegistrantName"):
+        return name
+    if chinese:
+        return next((match[1] for pattern in _CHINESE_NAMES if (match := pattern.search(front))), None)
+    cover = _REGISTRANT.search(front)
+    # Some covers show the name as a logo, which leaves the file number above the caption.
+    if cover and not re.search(r"(?i)commission|file n|transition|^[\W_]+$", cover[1]):
+        return cover[1].strip(" |")
+    names = Counter(name for page in document.pages for name in _ENGLISH_NAME.findall(page.text))
+    return names.most_common(1)[0][0] if names else None
+
+
+def _signed(document: PagedDocument, period_end: date) -> date | None:
+    written = Counter(
+        match["day"] or match["approved"] for page in document.pages for match in _SIGNED.finditer(folded(page.text))
+    )
+    days: Counter[date] = Counter()
+    for text, count in written.items():
+        for mention in find_dates(text):
+            if mention.exact and 7 < (mention.exact - period_end).days <= SIGNED_WITHIN_DAYS:
+                days[mention.exact] += count
+    return max(days, key=lambda day: (days[day], day), default=None)

@@ -1,0 +1,157 @@
+"""A filing's lines, each cut into a caption and the cells that follow it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from jarvis_assets.core.chinese import simplified
+from jarvis_assets.core.text import fold_width
+from jarvis_assets.documents.pages_records import Page, PagedDocument
+
+HAN = re.compile("[\u4e00-\u9fff]")
+JOINT = "\x01"
+"""Stands where a line break fell inside a cell, so that offsets still fit the page."""
+
+_SAME_LENGTH = str.maketrans({"−": "-", "‐": "-", "\u200b": " ", "\t": "|", "’": "'", "‘": "'", "﹕": ":", "︰": ":"})
+_TRADITIONAL = re.compile("[資產負債報務為與額綜營]")
+_SIGN = r"(?:(?:US|HK)?\$|[€£¥￥])"
+_CELL = re.compile(
+    rf"""(?<![^\s|$)])(?:
+        (?P<move>增加|减少|上升|下降|提高|降低|增长|提升|\+|-)?[\s\x01]?(?P<points>\d[\d.]{{0,9}})[\s\x01]?个\x01?百\x01?分\x01?点
+      | (?P<before>(?:[-+(][\s|\x01]{{0,3}}(?={_SIGN})|[-+]\x01?)?(?:{_SIGN}[\s|]{{0,9}})?(?:\([\s|]{{0,3}})?-?)
+        (?P<digits>\d[\d,.\x01]{{0,30}}|\.\d{{1,6}})
+        (?P<after>(?:[\s|]{{0,5}}[)%]){{0,2}})(?:港仙|港元|仙|元|分|[ ]cents)?
+      | (?:{_SIGN}[\s|]{{0,9}})?(?P<nil>[-—–]{{1,3}})(?:[\s|]{{0,3}}%)?
+      | (?P<void>不适用|(?i:n/?a|n/?m|n\.[am]\.)|\*{{1,3}}|/|\#)
+    )(?![^\s|$(])""",
+    re.X,
+)
+_WELL_FORMED = re.compile(r"(?:\d{1,3}(?:,\d{3})+|\d*)(?:\.\d+)?")
+_BETWEEN_CELLS = re.compile(r"[\s|$]*(?:(?:\([a-z]\)|pts?\.?|ppts?|bps|%)[\s|$]*)?")
+_WRAPPED_NUMBER = re.compile(r"(?<![\d,.])\d{1,3}(?:\n?,(?:\n?\d){3}){1,5}(?:\n?\.(?:\n?\d){2})?(?![\d,.])")
+_WRAPPED_POINTS = re.compile(r"(?:增加|减少|上升|下降|提高|降低)\s?[\d.]{1,8}\s?个\s?百\s?分\s?点")
+_WRAPPED_MINUS = re.compile(r"(?<![^\s])-\n(?=\d[\d,\x01]{0,24}\.\x01?\d)")
+_BARE_YEAR = re.compile(r"(?:19[89]|20[0-4])\d")
+_PAGE_NUMBER = re.compile(r"[-–\s]*(?:F-|第 ?)?\d{1,4}(?: ?[/页] ?[共\d 页]*)?[-–\s]*|table of contents", re.I)
+LONGEST_ROW = 600
+RUNNING_HEAD_PAGES = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    value: Decimal | None
+    """As printed, before the table's unit. A dash is zero; "n/a" has no value."""
+    percent: bool = False
+    """Marked as a percentage or as percentage points."""
+    nil: bool = False
+    bare: bool = False
+    """Digits with no sign or separator, as years and note numbers are."""
+    edge: int | None = None
+
+    @property
+    def step(self) -> Decimal:
+        return Decimal(1).scaleb(int(self.value.as_tuple().exponent)) if self.value else Decimal(0)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    page: Page
+    start: int
+    end: int
+    text: str
+    """Half-width and in simplified characters."""
+    caption: str = ""
+    cells: tuple[Cell, ...] = ()
+    """Empty for prose, titles and column headings."""
+
+
+def is_chinese(document: PagedDocument) -> bool:
+    sample = "".join(page.text[:2000] for page in document.pages[:40])
+    return len(HAN.findall(sample)) > len(sample) / 25
+
+
+def folded(text: str) -> str:
+    """Half-width and simplified, at the same length."""
+    text = fold_width(text).translate(_SAME_LENGTH)
+    if _TRADITIONAL.search(text) and len(converted := simplified(text)) == len(text):
+        return converted
+    return text
+
+
+def lines_of(document: PagedDocument) -> Iterator[Line]:
+    """In reading order, without page numbers and running heads."""
+    rejoin = document.format == "pdf" and is_chinese(document)
+    texts = [_rejoined(folded(page.text)) if rejoin else folded(page.text) for page in document.pages]
+    heads = Counter(line for text in texts for line in text.split("\n", 3)[:3] if _may_be_running_head(line))
+    for page, text in zip(document.pages, texts, strict=True):
+        lines, start = text.split("\n"), 0
+        for index, line in enumerate(lines):
+            marginal = index < 6 or index >= len(lines) - 2
+            furniture = marginal and (_PAGE_NUMBER.fullmatch(line) or heads[line] >= RUNNING_HEAD_PAGES)
+            if line.strip(" |") and not furniture:
+                yield _line(page, start, line)
+            start += len(line) + 1
+
+
+def _may_be_running_head(line: str) -> bool:
+    return bool(re.search(r"年度报告|年报|中期报告|季度报告|(?i:annual|interim) [Rr]eport", line))
+
+
+def _rejoined(text: str) -> str:
+    """The narrow cells of Chinese reports wrap anywhere, even inside a number or after its minus sign."""
+    for wrapped in (_WRAPPED_NUMBER, _WRAPPED_POINTS, _WRAPPED_MINUS):
+        text = wrapped.sub(lambda match: match[0].replace("\n", JOINT), text)
+    return text
+
+
+def _line(page: Page, start: int, text: str) -> Line:
+    end = start + len(text)
+    run = _longest_run(text) if len(text) <= LONGEST_ROW else []
+    if not run or _heads_columns(run):
+        return Line(page, start, end, text.strip(" |"))
+    remark = text[run[-1].end() :].strip(" |$")
+    # Only a Chinese table ends its rows with a remark; anything else with words after its numbers is prose.
+    if remark and not (len(run) > 1 and any("," in match[0] for match in run) and _may_be_remark(remark)):
+        return Line(page, start, end, text.strip(" |"))
+    cells = tuple(_cell(match, page.edges.get(start + match.end("digits"))) for match in run)
+    return Line(page, start, end, text.strip(" |"), text[: run[0].start()].strip(" |$"), cells)
+
+
+def _may_be_remark(text: str) -> bool:
+    return bool(HAN.search(text)) or len(text) <= 4
+
+
+def _longest_run(text: str) -> list[re.Match[str]]:
+    runs: list[list[re.Match[str]]] = []
+    for match in _CELL.finditer(text):
+        if match["digits"] and not _WELL_FORMED.fullmatch(match["digits"].replace(JOINT, "")):
+            continue
+        if runs and _BETWEEN_CELLS.fullmatch(text, runs[-1][-1].end(), match.start()):
+            runs[-1].append(match)
+        else:
+            runs.append([match])
+    return max(reversed(runs), key=len, default=[])
+
+
+def _heads_columns(run: list[re.Match[str]]) -> bool:
+    """Years, perhaps after a day of the month or with footnote marks; or no number at all."""
+    numbers = [match[0] for match in run if match["digits"] or match["points"]]
+    if not numbers:
+        return len(run) < 2 or not any(match["nil"] for match in run)
+    years = [number for number in numbers if _BARE_YEAR.fullmatch(number)]
+    others = [number for number in numbers if number not in years]
+    return bool(years) and all(re.fullmatch(r"[0-3]?\d|\(\d\)", number) for number in others)
+
+
+def _cell(match: re.Match[str], edge: int | None) -> Cell:
+    if match["points"]:
+        size = match["points"].rstrip(".")
+        value = Decimal(size) if _WELL_FORMED.fullmatch(size) else None
+        return Cell(-value if value and match["move"] in ("减少", "下降", "降低", "-") else value, percent=True)
+    if not match["digits"]:
+        return Cell(Decimal(0) if match["nil"] else None, nil=True)
+    value = Decimal(match["digits"].replace(",", "").replace(JOINT, ""))
+    negative = "-" in match["before"] or "(" in match["before"]
+    return Cell(-value if negative else value, "%" in match["after"], bare=match[0].isdecimal(), edge=edge)

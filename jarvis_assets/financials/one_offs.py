@@ -1,0 +1,107 @@
+"""Non-recurring items: the table that Chinese rules require, and the unusual lines of other income statements."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from jarvis_assets.financials.naming import full_caption
+from jarvis_assets.financials.records import OneOff
+from jarvis_assets.financials.statements import Reading, Setting, costs_are_negative
+from jarvis_assets.financials.tables import Row, Table
+
+_CHINESE_TABLE = re.compile(r"非经常性损益(?:项目|明细)")
+_CHINESE_END = re.compile(r"所得税|少数股东|合计|小计|总额")
+# How each item on the regulator's list begins, which tells it from the blank rows above it.
+_CHINESE_ITEM = re.compile(
+    r"^(?:非流动性?资产|越权|计入当期|企业取得|非货币|委托他人|因不可|债务重组|企业重组|交易价格|同一控制|与公司正常经营业务无关|除同公司|单独进行|对外委托"
+    r"|采用公允|根据税收|受托经营|除上述|其他符合|因税收|因取消|对于现金|企业因|减:|合计|少数股东)"
+)
+_UNUSUAL = re.compile(
+    r"restructuring|impairment|write-?(?:down|off)|litigation|legal settlement|extinguishment|bargain purchase|divest"
+    r"|(?:gain|loss)[a-z()/ ,]{0,22} (?:on|from) (?:the )?(?:sales?|dispos|completion|settlement|deconsolidation)"
+    r"|change in (?:the )?fair value of (?:derivative )?warrant|merger|出售.{0,12}(?:收益|亏损)|商誉减值|重组"
+)
+_GAIN = re.compile(r"gain|income|收益")
+_LOSS = re.compile(r"loss|charge|impairment|write|expense|cost|亏损|减值")
+
+
+def one_offs_of(tables: list[Table], believed: list[Reading], setting: Setting) -> list[OneOff]:
+    listed = next((table for table in tables if _is_listing(table)), None)
+    if listed:
+        return list(_listed(listed, setting))
+    income = next((reading for reading in believed if reading.statement == "income"), None)
+    return list(_unusual_lines(income, setting)) if income else []
+
+
+def _is_listing(table: Table) -> bool:
+    return any(_CHINESE_TABLE.search(line.text) for line in table.above) and any(
+        _CHINESE_END.search(row.caption) for row in table.rows
+    )
+
+
+def _listed(table: Table, setting: Setting) -> Iterator[OneOff]:
+    calendar = setting.calendar
+    for row in table.rows:
+        name, start = _listed_name(row)
+        if _CHINESE_END.search(name[:12]) or name.startswith("减"):
+            return
+        values = {(setting.start_of(column), column.end): cell.value for column, cell in table.cells(row).items()}
+        # An interim report has one column, headed only 金额.
+        if (
+            not table.layout
+            and len(row.cells) == 1
+            and calendar.months
+            and all(len(other.cells) == 1 for other in table.rows)
+        ):
+            values = {(calendar.start(calendar.period_end, calendar.months), calendar.period_end): row.cells[0].value}
+        for (first, last), value in values.items():
+            if value and first:
+                yield _one_off(table, row, start, setting, name=name, value=value, period_start=first, period_end=last)
+
+
+def _listed_name(row: Row) -> tuple[str, int]:
+    lines = [*row.above[-14:], row.line]
+    texts = [*(line.text for line in lines[:-1]), row.caption]
+    starts = [index for index, text in enumerate(texts) if _CHINESE_ITEM.match(text) or _CHINESE_END.match(text)]
+    first = starts[-1] if starts else len(texts) - 1 - (not row.caption and len(texts) > 1)
+    return "".join(texts[first:]), next(line.start for line in lines[first:] if line.page is row.page)
+
+
+def _unusual_lines(income: Reading, setting: Setting) -> Iterator[OneOff]:
+    last = income.rows.get("pretax_profit") or income.rows.get("net_profit") or income.rows.get("net_income")
+    named = {id(named.row) for named in income.rows.values()}
+    for row in income.table.rows:
+        if last and row is last.row:
+            return
+        name, start = full_caption(row)
+        cells = {column: cell.value for column, cell in income.table.cells(row).items() if cell.value and column.months}
+        if (
+            cells
+            and id(row) not in named
+            and _UNUSUAL.search(name.lower())
+            and not re.search("(?i)excluding|before|^total", name)
+        ):
+            sign = _effect(name.lower(), max(cells.values(), key=abs), costs_are_negative(income))
+            for column, value in cells.items():
+                dates = {"period_start": setting.start_of(column), "period_end": column.end}
+                yield _one_off(income.table, row, start, setting, name=name, value=value * sign, **dates)
+
+
+def _effect(caption: str, largest: Decimal, costs_negative: bool) -> int:
+    """The factor that turns the printed number into an effect on profit."""
+    if re.search(r"\((?:gains?|income)\)", caption):
+        return -1
+    if re.search(r"\((?:loss|expense|charge)", caption) or "fair value" in caption:
+        return 1
+    gain, loss = _GAIN.search(caption), _LOSS.search(caption)
+    if bool(gain) != bool(loss):
+        return 1 if (largest > 0) == bool(gain) else -1
+    return 1 if costs_negative else -1
+
+
+def _one_off(table: Table, row: Row, start: int, setting: Setting, value: Decimal, **facts: object) -> OneOff:
+    amount = {
+        "value": Decimal(f"{value.scaleb(setting.power_in(table)):f}"),
+        "currency": table.currency or setting.currency,
+    }
+    return OneOff.model_validate(setting.printed(row, start) | amount | facts)

@@ -1,0 +1,243 @@
+"""Revenue by line of business, product and region. A row is taken only if its arithmetic shows it to be one."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import count
+
+from jarvis_assets.financials.captions import cleaned, metric_named
+from jarvis_assets.financials.columns import Column
+from jarvis_assets.financials.lines import HAN, Cell
+from jarvis_assets.financials.naming import full_caption
+from jarvis_assets.financials.records import Figure, Segment
+from jarvis_assets.financials.statements import Setting
+from jarvis_assets.financials.tables import Row, Table
+
+_AXES = {
+    "行业": "industry",
+    "产品": "product",
+    "地区": "region",
+    "销售模式": "channel",
+    "业务": "business",
+    "渠道": "channel",
+}
+_AXIS = re.compile(rf"(?:^|主营业务|按)分?({'|'.join(_AXES)})(?:情况|分类|划分)?(?: |$)")
+_COLUMN_WORDS = re.compile(r"增减|同期|比上|比重|[(]%[)]|毛利率|营业[收成]|^[年上减增期%()]+$|百分点")
+_SUBTOTAL = re.compile(r"^(?:sub)?total|合计|小计|总计")
+_REGION = re.compile(
+    r"(?i)united states|\bu\.s\b|international|europe|asia|america|china|japan|foreign|domestic|emea|canada|境[内外]|国[内外]|中国"
+)
+_NOT_A_SEGMENT = re.compile(
+    r"(?i)\b(?:cost|expenses?|profit|margin|quarter|interest income|over time|point in time|gross|allowances?|returns|20\d\d)\b|成本|费用|利润|季度"
+)
+_PROFIT = re.compile(r"operatingincome|incomefromoperations|segmentincome|ebit(?!da)|分部(?:业绩|利润)|经营利润")
+MOST_PARTS = 30
+
+
+def segments_of(tables: list[Table], figures: list[Figure], setting: Setting) -> list[Segment]:
+    revenues = [figure for figure in figures if figure.metric == "revenue"]
+    numbers = count(1)
+    templated = _templated(tables, revenues, setting, numbers) if setting.filing.language == "zh" else []
+    return templated or _summing_to_revenue(tables, revenues, setting, numbers)
+
+
+def _templated(tables: list[Table], revenues: list[Figure], setting: Setting, numbers: Iterator[int]) -> list[Segment]:
+    """The exchanges' two tables: revenue with its share in both years, and revenue with cost and margin."""
+    calendar = setting.calendar
+    periods = [Column(0, calendar.earlier(calendar.period_end, back), calendar.months) for back in (0, 12)]
+    totals = [_revenue_in(column, revenues) for column in periods]
+    found: dict[tuple[str, Decimal, int], Segment] = {}
+    breakdowns: dict[str, int] = {}
+    for table, row, axis in _rows_by_axis(tables):
+        name = _chinese_name(row)
+        scale = Decimal(1).scaleb(setting.power_in(table))
+        values = [cell.value for cell in row.cells] + [None] * 5
+        if (
+            not name
+            or _SUBTOTAL.search(name)
+            or not values[0]
+            or not totals[0]
+            or values[0] * scale > totals[0] * Decimal("1.3")
+        ):
+            continue
+        revenue = values[0] * scale
+        facts: list[tuple[int, dict[str, object]]] = []
+        if _is_percent_of(values[1], revenue, totals[0]):
+            facts.append((0, {"revenue": revenue}))
+            if values[2] and _is_percent_of(values[3], values[2] * scale, totals[1]):
+                facts.append((1, {"revenue": values[2] * scale}))
+        elif values[1] is not None and _is_percent_of(values[2], values[0] - values[1], values[0]):
+            changes = {"growth_pct": values[3], "margin_change_points": values[5]} if len(row.cells) == 6 else {}
+            place = {"margin_page": row.page.number, "margin_start": row.line.start, "margin_end": row.end}
+            facts.append(
+                (0, {"revenue": revenue, "cost": values[1] * scale, "gross_margin_pct": values[2]} | changes | place)
+            )
+        for back, fact in facts:
+            key = (axis, revenue, back)
+            if key in found:
+                found[key] = found[key].model_copy(update=fact)
+            elif not any(old[0] == axis and segment.name == name and old[2] == back for old, segment in found.items()):
+                number = breakdowns.get(axis) or breakdowns.setdefault(axis, next(numbers))
+                found[key] = _segment(
+                    table, row, periods[back], setting, axis=axis, breakdown=number, name=name, **fact
+                )
+    return list(found.values())
+
+
+def _rows_by_axis(tables: list[Table]) -> Iterator[tuple[Table, Row, str]]:
+    axis, page = None, 0
+    for table in tables:
+        for row in table.rows:
+            for text in [*(line.text for line in row.above), row.caption]:
+                if marker := _AXIS.search(text):
+                    axis, page = _AXES[marker[1]], row.page.number
+            if axis and row.page.number - page <= 1 and len(row.cells) >= 3:
+                yield table, row, axis
+
+
+def _chinese_name(row: Row) -> str:
+    """With the lines above that are neither headings nor the end of the last row."""
+    parts = [_AXIS.sub("", row.caption)]
+    for line in reversed(row.above[-3:]):
+        if (
+            _AXIS.search(line.text)
+            or _COLUMN_WORDS.search(line.text)
+            or len(line.text) > 16
+            or line.page is not row.page
+        ):
+            break
+        parts.insert(0, line.text)
+    name = "".join(parts).strip(" |")
+    return "" if name.startswith(("其中", "减")) else name
+
+
+def _is_percent_of(percent: Decimal | None, part: Decimal, whole: Decimal | None) -> bool:
+    if percent is None or not whole:
+        return False
+    return abs(part / whole * 100 - percent) <= max(
+        Decimal(1).scaleb(int(percent.as_tuple().exponent)), Decimal("0.02")
+    )
+
+
+def _revenue_in(column: Column, revenues: list[Figure]) -> Decimal | None:
+    return next(
+        (figure.value for figure in revenues if (figure.period_end, figure.months) == (column.end, column.months)), None
+    )
+
+
+def _segment(table: Table, row: Row, column: Column, setting: Setting, **facts: object) -> Segment:
+    dates = {"period_start": setting.start_of(column), "period_end": column.end}
+    return Segment.model_validate(
+        setting.printed(row) | dates | {"currency": table.currency or setting.currency} | facts
+    )
+
+
+def _summing_to_revenue(
+    tables: list[Table], revenues: list[Figure], setting: Setting, numbers: Iterator[int]
+) -> list[Segment]:
+    """Anywhere else, segments are the rows that add up to a row holding the company's revenue in every period."""
+    segments: list[Segment] = []
+    seen: set[frozenset[Decimal | None]] = set()
+    for table in tables:
+        scale = Decimal(1).scaleb(setting.power_in(table))
+        for index, row in enumerate(table.rows if table.layout else ()):
+            total = {
+                column: cell for column, cell in table.cells(row).items() if _is_revenue(cell, scale, column, revenues)
+            }
+            parts = _parts(table, index, total) if len(total) >= 2 else []
+            latest = max(total, key=lambda column: (column.end, column.months), default=None)
+            amounts = frozenset(table.cells(part)[latest].value for part, _ in parts if latest)
+            if not parts or amounts in seen:
+                continue
+            seen.add(amounts)
+            regional = (
+                sum(bool(_REGION.search(name)) for _, name in parts) >= max(2, len(parts) * 0.7)
+                or len(parts) == sum(bool(_REGION.search(name)) for _, name in parts) + 1 == 2
+            )
+            facts = {"axis": "region" if regional else "business", "breakdown": next(numbers)}
+            profits = _profit_rows(tables, table, [name for _, name in parts])
+            for part, name in parts:
+                for column in total:
+                    revenue = (table.cells(part)[column].value or 0) * scale
+                    profit = _profit(profits.get(name), column, setting)
+                    segments.append(
+                        _segment(table, part, column, setting, name=name, revenue=revenue, **facts, **profit)
+                    )
+    return segments
+
+
+def _is_revenue(cell: Cell, scale: Decimal, column: Column, revenues: list[Figure]) -> bool:
+    revenue = _revenue_in(column, revenues)
+    return bool(revenue and cell.value and abs(cell.value * scale - revenue) <= cell.step * scale < revenue / 100)
+
+
+def _parts(table: Table, index: int, total: dict[Column, Cell]) -> list[tuple[Row, str]]:
+    """The rows above a total that add up to it, without subtotals."""
+    parts: list[tuple[Row, str]] = []
+    for row in reversed(table.rows[max(0, index - MOST_PARTS) : index]):
+        cells, name = table.cells(row), _name(row)
+        if not all(column in cells and not cells[column].percent for column in total) or _SUBTOTAL.search(name.lower()):
+            continue
+        if not name or _NOT_A_SEGMENT.search(name):
+            return []
+        parts.insert(0, (row, name))
+        gaps = [
+            abs(sum(table.cells(part)[column].value or 0 for part, _ in parts) - (cell.value or 0)) / cell.step
+            for column, cell in total.items()
+        ]
+        if max(gaps) <= len(parts) / 2:
+            return parts if len({name for _, name in parts}) == len(parts) > 1 else []
+    return []
+
+
+def _name(row: Row) -> str:
+    """ "Net sales" under "Europe:" is Europe."""
+    caption = row.caption if HAN.search(row.caption) else full_caption(row)[0]
+    named = metric_named(caption)
+    if (
+        named
+        and named.metric == "revenue"
+        and row.above
+        and len(row.above[-1].text) < 50
+        and not re.search(r"\d{4}", row.above[-1].text)
+    ):
+        caption = row.above[-1].text
+    return re.sub(r"(?:\s*(?:\([a-z\d]{1,2}\)|[*:|]))+$", "", caption).strip()
+
+
+def _profit_rows(tables: list[Table], own: Table, names: list[str]) -> dict[str, tuple[Table, Row]]:
+    """The same names again, under a heading of operating profit, in this table or one close by."""
+    page = own.rows[0].page.number
+    at = next(index for index, table in enumerate(tables) if table is own)
+    for table in tables[at : at + 6]:
+        found: dict[str, tuple[Table, Row]] = {}
+        under_profit = False
+        for row in table.rows if table.layout and table.rows[0].page.number - page <= 2 else ():
+            if row.above:
+                under_profit = any(
+                    _PROFIT.search(cleaned(line.text[-120:])) for line in row.above[-5:] if len(line.text) < 120
+                )
+            if under_profit and _name(row) in names:
+                found.setdefault(_name(row), (table, row))
+        if len(found) >= max(2, len(names) - 2):
+            return found
+    return {}
+
+
+def _profit(place: tuple[Table, Row] | None, column: Column, setting: Setting) -> dict[str, object]:
+    if place is None:
+        return {}
+    table, row = place
+    cell = next(
+        (cell for other, cell in table.cells(row).items() if (other.end, other.months) == (column.end, column.months)),
+        None,
+    )
+    if cell is None or cell.value is None or cell.percent:
+        return {}
+    profit = cell.value.scaleb(setting.power_in(table))
+    return {
+        "operating_profit": Decimal(f"{profit:f}"),
+        "margin_page": row.page.number,
+        "margin_start": row.line.start,
+        "margin_end": row.end,
+    }
