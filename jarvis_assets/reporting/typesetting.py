@@ -26,7 +26,7 @@ DRAWING = Lock()
 
 _NEVER_FIRST = "，。、；：？！）》〉】〕」』”’％‰℃…›,.;:?!)]}% "
 _NEVER_LAST = "（《〈【〔「『“‘¥￥$€£([{"
-_WORD_PAIR = re.compile(r"[!-,.0-~\u00a1-\u024f−][!-~\u00a1-\u024f]|-\d")
+_WORD_PAIR = re.compile(r"[!-,.0-~\u00a1-\u024f−’][!-~\u00a1-\u024f]|-\d")
 _LONGEST_WORD = 28
 
 
@@ -134,7 +134,7 @@ class Text(Flowable):
         self._box(style.underline, 0, 0, self.width, 0.7)
         pen = self.canv.beginText()
         pen.setFont(font().fontName, style.size)
-        self.canv.setLineWidth(style.size * 0.032)
+        self.canv.setLineWidth(style.size * 0.024)
         baseline = self.height - style.padding - self._leading / 2 - style.size * 0.34
         if style.marker:
             self._write(pen, Span(style.marker), 2, baseline, style.indent)

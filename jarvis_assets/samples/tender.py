@@ -24,7 +24,7 @@ _TEXT_WIDTH_MM = 160
 
 
 def write_tender_samples(folder: Path) -> tuple[Path, Path]:
-    """The faulty draft and the corrected one. Their bytes are the same each time, so a second demo makes no new case."""
+    """The faulty draft and the corrected one. Their bytes never change, so a second demo makes no new case."""
     folder.mkdir(parents=True, exist_ok=True)
     source = _SOURCE.read_text(encoding="utf-8")
     faulty, corrected = folder / "fictional-tender.docx", folder / "fictional-tender-corrected.docx"

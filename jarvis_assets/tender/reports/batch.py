@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from jarvis_assets.reporting.workbook import to_xlsx
 from jarvis_assets.tender.reports.json_document import Json
 from jarvis_assets.tender.reports.sheets import Cells, sheet_of
-from jarvis_assets.tender.reports.wording import name_of
+from jarvis_assets.tender.reports.wording import name_of, name_of_choice
 
 
 def batch_workbook(reviews: Sequence[Json], failed: Mapping[str, str]) -> bytes:
@@ -30,7 +30,7 @@ def _case_row(review: Json) -> Cells:
         counts["formal_high"],
         len(review["findings"]) - counts["formal"],
         counts["unread"],
-        name_of("method", profile["method"] or ""),
+        name_of_choice("method", profile["method"]),
         profile["region"],
         review["summary"],
         review["case"],

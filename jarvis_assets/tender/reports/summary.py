@@ -7,7 +7,7 @@ from jarvis_assets.reporting.blocks import Block, BlockKind, Tone
 from jarvis_assets.tender.findings import Standing
 from jarvis_assets.tender.profile_records import DocumentProfile
 from jarvis_assets.tender.reports.bases import counted, stored
-from jarvis_assets.tender.reports.wording import name_of, say, say_day, wording
+from jarvis_assets.tender.reports.wording import name_of, name_of_choice, say, say_day, wording
 from jarvis_assets.tender.review import Conclusion, Review
 
 _PICTURES_NAMED = 6
@@ -58,17 +58,17 @@ def profile_rows(review: Review) -> list[tuple[str, str]]:
     if review.tender.is_tender:
         profile = review.tender.profile
         rows[:0] = [
-            ("method", name_of("method", profile.method) if profile.method else say("method_unknown")),
+            ("method", name_of_choice("method", profile.method) or say("method_unknown")),
             ("region", profile.region or say("region_unknown")),
             ("law_date", _say_law_date(profile)),
-            ("project_type", name_of("project_type", profile.project_type or say("type_unknown"))),
+            ("project_type", name_of_choice("project_type", profile.project_type) or say("type_unknown")),
         ]
     return [(say(name), value) for name, value in rows]
 
 
 def profile_blocks(review: Review) -> Iterator[Block]:
     profile = review.tender.profile
-    basis = stored(case_id=review.case_id, law_date=profile.law_date, dated_on=profile.dated_on)
+    basis = stored(case_id=review.case_id, law_date=profile.law_date, dated=profile.dated_in or profile.dated_on)
     yield Block(kind=BlockKind.FIELDS, rows=tuple(profile_rows(review)), bases=(basis,))
     if review.tender.is_tender and profile.unfamiliar:
         yield Block(kind=BlockKind.CALLOUT, label=say("caution"), text=say("unfamiliar"), tone=Tone.WARNING)
@@ -76,6 +76,8 @@ def profile_blocks(review: Review) -> Iterator[Block]:
 
 def _say_law_date(profile: DocumentProfile) -> str:
     day = say_day(profile.law_date)
+    if profile.dated_in:
+        return say("law_date_partial", day=day, dated=profile.dated_in)
     if profile.dated_on is None:
         return say("law_date_undated", day=day)
     phrase = "law_date_dated" if profile.dated_on == profile.law_date else "law_date_given"

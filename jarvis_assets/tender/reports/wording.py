@@ -10,6 +10,7 @@ from jarvis_assets.tender.findings import Finding
 from jarvis_assets.tender.law import Authority
 from jarvis_assets.tender.profile_records import Fact
 from jarvis_assets.tender.review import Review
+from jarvis_assets.tender.wording import facts_file
 
 
 class SpecialistTable(DataFile):
@@ -37,6 +38,11 @@ def say(phrase: str, /, *value: object, **values: object) -> str:
 def name_of(kind: str, key: str) -> str:
     """A key with no name, such as a section that a rule spelled out itself, stands for itself."""
     return wording().names[kind].get(key, key)
+
+
+def name_of_choice(fact: str, choice: str | None) -> str | None:
+    """The name of a procurement method or a project type, if one was found."""
+    return facts_file().facts[fact].choices[choice] if choice else None
 
 
 def say_day(day: date) -> str:
@@ -77,7 +83,7 @@ def say_decision(decision: Decision) -> str:
 def say_fact(fact: Fact) -> tuple[str, str]:
     """What it is, and its value."""
     lot = say("bracket", text=fact.lot) if fact.lot else ""
-    return fact.name + lot, fact.display + (say("corrected") if fact.corrected else "")
+    return facts_file().facts[fact.name].label + lot, fact.display + (say("corrected") if fact.corrected else "")
 
 
 def authorities_of(finding: Finding, review: Review) -> list[Authority]:

@@ -1,6 +1,7 @@
 """Makes the shipped font from WenQuanYi Micro Hei: python build.py wqy-microhei.ttc (needs fonttools).
 
-Hangul, hinting and glyph names are dropped, which halves the time to load it, and tick boxes are added.
+Hangul, hinting and glyph names are dropped, so that it loads faster. Tick boxes are added, shapes are drawn as large
+as Chinese characters, and quotation marks narrow enough to serve in English too.
 """
 
 import sys
@@ -10,8 +11,11 @@ from fontTools.pens.transformPen import TransformPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.subset import Options, Subsetter
 from fontTools.ttLib import TTFont
+from fontTools.ttLib.tables._g_l_y_f import Glyph
 
 HANGUL = range(0xAC00, 0xD7A4)
+SHAPES = "□■▲△▼▽◆◇○●"
+QUOTATION_MARKS = "‘’“”"
 BOXED = {"☑": "✓", "☒": "×"}
 # Word stores the characters of its Wingdings and Symbol fonts in the private use area.
 ALIKE = {
@@ -24,16 +28,24 @@ ALIKE = {
 }
 
 
-def add_boxed(font: TTFont, name: str, box: str, mark: str) -> None:
-    glyphs, outer, inner = font.getGlyphSet(), font["glyf"][box], font["glyf"][mark]
-    scale = 0.72 * (outer.xMax - outer.xMin) / max(inner.xMax - inner.xMin, inner.yMax - inner.yMin)
-    right = (outer.xMin + outer.xMax - scale * (inner.xMin + inner.xMax)) / 2
-    up = (outer.yMin + outer.yMax - scale * (inner.yMin + inner.yMax)) / 2
+def centred(font: TTFont, sizes: dict[str, float], advance: int) -> Glyph:
+    """The named glyphs on top of each other, in the middle of a Chinese character's square. Sizes are in ems."""
+    em, glyphs = font["head"].unitsPerEm, font.getGlyphSet()
     pen = TTGlyphPen(glyphs)
-    glyphs[box].draw(pen)
-    glyphs[mark].draw(TransformPen(pen, (scale, 0, 0, scale, right, up)))
-    font["glyf"][name] = pen.glyph()
-    font["hmtx"][name] = font["hmtx"][box]
+    for name, size in sizes.items():
+        old = font["glyf"][name]
+        scale = size * em / max(old.xMax - old.xMin, old.yMax - old.yMin)
+        right, up = (advance - scale * (old.xMin + old.xMax)) / 2, 0.33 * em - scale * (old.yMin + old.yMax) / 2
+        glyphs[name].draw(TransformPen(pen, (scale, 0, 0, scale, right, up)))
+    return pen.glyph()
+
+
+def narrowed(font: TTFont, name: str) -> tuple[Glyph, int]:
+    """The glyph without the blank half of its square, and its new advance."""
+    old, margin, glyphs = font["glyf"][name], font["head"].unitsPerEm // 16, font.getGlyphSet()
+    pen = TTGlyphPen(glyphs)
+    glyphs[name].draw(TransformPen(pen, (1, 0, 0, 1, margin - old.xMin, 0)))
+    return pen.glyph(), old.xMax - old.xMin + 2 * margin
 
 
 def build(source: str) -> None:
@@ -45,9 +57,15 @@ def build(source: str) -> None:
     subsetter.subset(font)
 
     names = dict(font.getBestCmap())
-    for character, mark in BOXED.items():
-        names[ord(character)] = f"uni{ord(character):04X}"
-        add_boxed(font, names[ord(character)], names[ord("□")], names[ord(mark)])
+    em, box = font["head"].unitsPerEm, names[ord("□")]
+    drawn = {shape: (centred(font, {names[ord(shape)]: 0.78}, em), em) for shape in SHAPES}
+    drawn |= {tick: (centred(font, {box: 0.78, names[ord(mark)]: 0.56}, em), em) for tick, mark in BOXED.items()}
+    drawn |= {mark: narrowed(font, names[ord(mark)]) for mark in QUOTATION_MARKS}
+    for character, (glyph, advance) in drawn.items():
+        name = names[ord(character)] = f"redrawn{ord(character):04X}"
+        font["glyf"][name] = glyph
+        glyph.recalcBounds(font["glyf"])
+        font["hmtx"][name] = advance, glyph.xMin
     names |= {ord(other): names[ord(character)] for character, others in ALIKE.items() for other in others}
     font["cmap"].tables = [table for table in font["cmap"].tables if table.format == 12][:1]
     font["cmap"].tables[0].cmap = names
