@@ -30,6 +30,7 @@ _LEFT_OUT = (
     "warehouse.duckdb*",
     "queue/inbox-*",
     "dagster/.*",
+    "dagster-workers",
 )
 _SIDECARS = ("-wal", "-shm", "-journal", ".lock", ".partial")
 

@@ -19,7 +19,7 @@ from resources.home import Home
 TICKET_TAG = "jarvis/ticket"
 MOST_ATTEMPTS = 3
 LAUNCH_SECONDS = 30
-START_SECONDS = 180
+START_SECONDS = 900
 
 
 class _Ticket(BaseModel):
@@ -78,6 +78,9 @@ class CaseQueue:
     def dispatched(self, tags: Mapping[str, str]) -> list[str]:
         """The cases of the run with these tags. They are not in its configuration, which outlives an erased case."""
         return [case_id for case_id, ticket in self._tickets().items() if ticket.tag == tags.get(TICKET_TAG, "")]
+
+    def holds(self, case_id: str) -> bool:
+        return self._file(case_id).exists()
 
     def seconds_since_request(self) -> float:
         latest = max((ticket.requested_at.timestamp() for ticket in self._tickets().values()), default=0)

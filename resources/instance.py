@@ -9,47 +9,53 @@ from filelock import FileLock
 
 from resources.files import write_whole
 from resources.home import INSTANCE_MARK, Home
+from resources.scale_out import ScaleOut
 
 BATCH_TAG = "jarvis/batch"
 HEADER = "# Written by Jarvis on every start. Put your own instance settings in overrides.yaml beside it.\n"
 
 
 def instance_folder(home: Home) -> Path:
-    return home.folder("dagster")
+    return home.folder("dagster-workers" if ScaleOut.load(home).enabled else "dagster")
 
 
 def open_instance(home: Home) -> dg.DagsterInstance:
-    folder = instance_folder(home)
-    text = HEADER + yaml.safe_dump(_configuration(folder), allow_unicode=True)
+    folder, scale_out = instance_folder(home), ScaleOut.load(home)
+    if scale_out.enabled:
+        scale_out.export()
+    text = HEADER + yaml.safe_dump(_configuration(folder, scale_out), allow_unicode=True)
     # Processes that start together on a new home would trip over each other's table creation.
     with FileLock(home.folder("locks") / "instance"):
         file = folder / "dagster.yaml"
         if not file.exists() or file.read_text(encoding="utf-8") != text:
             write_whole(file, text.encode())
         instance = dg.DagsterInstance.from_config(str(folder))
-        if not (folder / INSTANCE_MARK).exists():
+        if scale_out.enabled or not (folder / INSTANCE_MARK).exists():
             _ = instance.event_log_storage, instance.run_storage, instance.schedule_storage
             (folder / INSTANCE_MARK).touch()
         return instance
 
 
-def _configuration(folder: Path) -> dict[str, Any]:
+def _configuration(folder: Path, scale_out: ScaleOut) -> dict[str, Any]:
     def storage(name: str, *parts: str) -> dict[str, Any]:
         base_dir = str(folder.joinpath(*parts))
         return {"module": "resources.instance_storage", "class": name, "config": {"base_dir": base_dir}}
 
+    local = {
+        "run_storage": storage("RunStorage", "history"),
+        "event_log_storage": storage("EventLogStorage", "history", "runs"),
+    }
     overrides = folder / "overrides.yaml"
     return {
         "telemetry": {"enabled": False},
         "nux": {"enabled": False},
-        "run_storage": storage("RunStorage", "history"),
-        "event_log_storage": storage("EventLogStorage", "history", "runs"),
+        **(scale_out.instance_configuration() if scale_out.enabled else local),
         "compute_logs": {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"},
         "run_coordinator": {
             "module": "dagster._core.run_coordinator",
             "class": "QueuedRunCoordinator",
             "config": {
-                "max_concurrent_runs": 4,
+                "max_concurrent_runs": scale_out.worker_slots + 4 if scale_out.enabled else 4,
                 "dequeue_interval_seconds": 1,
                 # A batch uses every core itself, and leaves the other slots to single files.
                 "tag_concurrency_limits": [{"key": BATCH_TAG, "limit": 1}],

@@ -1,43 +1,52 @@
-"""Removes a case from Dagster's records, down to the bytes of its SQLite files."""
+"""Removes a case from Dagster's records, down to the bytes of its databases."""
 
 import json
-import sqlite3
-from contextlib import closing, suppress
+import os
+from contextlib import suppress
 from pathlib import Path
 
 import dagster as dg
+import sqlalchemy as sql
 
 from resources.home import Home
 from resources.instance import instance_folder
+from resources.scale_out import ScaleOut
 
 # Other cases still need these rows; what they cache about the last run is rebuilt on demand.
 _CACHES = {"asset_keys": ("last_materialization", "cached_status_data")}
 
 
 def erase_records(instance: dg.DagsterInstance, home: Home, case_id: str) -> None:
-    runs = instance.get_runs(dg.RunsFilter(tags={"dagster/partition": case_id}))
-    for run in runs:
-        instance.delete_run(run.run_id)
+    run_ids = instance.get_run_ids(dg.RunsFilter(tags={"dagster/partition": case_id}))
+    for run_id in run_ids:
+        instance.delete_run(run_id)
+    marks = [case_id, json.dumps(case_id).strip('"'), *run_ids]
+    if ScaleOut.load(home).enabled:
+        _scrub(sql.make_url(os.environ["JARVIS_POSTGRES_URL"]), marks, "vacuum full")
+        return
     folder = instance_folder(home)
-    shards = [folder / "history" / "runs" / f"{run.run_id}.db" for run in runs]
+    shards = [folder / "history" / "runs" / f"{run_id}.db" for run_id in run_ids]
     shared = [folder / "history" / "runs.db", folder / "history" / "runs" / "index.db", *folder.glob("schedules/*.db")]
     for path in filter(Path.exists, [*shared, *shards]):
-        _scrub(path, [case_id, json.dumps(case_id).strip('"'), *(run.run_id for run in runs)])
-    for path in shards:
-        for file in path.parent.glob(f"{path.name}*"):
-            # Windows keeps a file that the UI has open; it is empty by now.
-            with suppress(PermissionError):
-                file.unlink()
+        url = sql.URL.create("sqlite", database=str(path), query={"timeout": "120"})
+        _scrub(url, marks, "vacuum", "pragma wal_checkpoint(truncate)")
+    for file in (file for path in shards for file in path.parent.glob(f"{path.name}*")):
+        # Windows keeps a file that the UI has open; it is empty by now.
+        with suppress(PermissionError):
+            file.unlink()
 
 
-def _scrub(path: Path, marks: list[str]) -> None:
+def _scrub(url: sql.URL, marks: list[str], *compactions: str) -> None:
     """Ticks, backfills, check results and partition lists all name the case, and outlive `delete_run`."""
-    with closing(sqlite3.connect(path, timeout=120, isolation_level=None)) as database:
-        for (table,) in database.execute("select name from sqlite_master where type = 'table'").fetchall():
-            columns = [row[1] for row in database.execute(f'pragma table_info("{table}")')]
-            for column in _CACHES.get(table, columns):
-                named = f'exists (select 1 from json_each(?) as mark where instr("{table}"."{column}", mark.value))'
-                action = f'update "{table}" set "{column}" = null' if table in _CACHES else f'delete from "{table}"'
-                database.execute(f"{action} where {named}", [json.dumps(marks)])
-        database.execute("vacuum")
-        database.execute("pragma wal_checkpoint(truncate)")
+    with sql.create_engine(url, poolclass=sql.NullPool, isolation_level="AUTOCOMMIT").connect() as connection:
+        schema = sql.MetaData()
+        schema.reflect(connection)
+        for table in schema.tables.values():
+            texts = [column.name for column in table.columns if isinstance(column.type, sql.String)]
+            for name in _CACHES.get(table.name, texts):
+                change = table.update().values({name: None}) if table.name in _CACHES else table.delete()
+                for start in range(0, len(marks), 100):
+                    named = (table.c[name].contains(mark, autoescape=True) for mark in marks[start : start + 100])
+                    connection.execute(change.where(sql.or_(*named)))
+        for statement in compactions:
+            connection.exec_driver_sql(statement)

@@ -1,6 +1,5 @@
 """The long-running processes of `jarvis up`, which end when it does, even if it is killed."""
 
-import _thread
 import os
 import runpy
 import signal
@@ -44,11 +43,13 @@ def start_service(name: str, module: list[str], folder: Path, log: Path, environ
 
 
 def stop_services(services: list[Service]) -> None:
-    for service in services:
-        if service.process.stdin:
-            service.process.stdin.close()
-    for service in services:
-        service.process.wait()
+    """The first goes last, since the others may depend on it."""
+    for group in (services[1:], services[:1]):
+        for service in group:
+            if service.process.stdin:
+                service.process.stdin.close()
+        for service in group:
+            service.process.wait()
 
 
 def require_free_port(port: int, flag: str) -> None:
@@ -76,7 +77,7 @@ def _run_tethered(module: str) -> None:
     def watch() -> None:
         os.read(tether, 1)
         family.extend(psutil.Process().children(recursive=True))
-        _thread.interrupt_main()
+        signal.raise_signal(signal.SIGINT)
         timer = threading.Timer(STOP_SECONDS, give_up)
         timer.daemon = True
         timer.start()

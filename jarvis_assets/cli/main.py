@@ -26,6 +26,7 @@ COMMANDS = {
     "memory": ("memory", "List and retire what research has learned"),
     "fx": ("fx", "Exchange rates, alerts and briefs"),
     "bot": ("bot", "Run the Telegram bot"),
+    "worker": ("worker", "Review tenders as one of several workers"),
     "cases": ("cases", "List the cases"),
     "explain": ("explain", "Trace a verdict to its evidence"),
     "sql": ("sql", "Run a read-only query on the warehouse"),

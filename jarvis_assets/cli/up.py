@@ -1,5 +1,6 @@
 """jarvis up: the Dagster UI, its daemon and the desk, until SIGINT or SIGTERM."""
 
+import os
 import signal
 import threading
 from contextlib import suppress
@@ -11,20 +12,29 @@ from filelock import FileLock, Timeout
 from jarvis_assets.cli.console import offline_option, say
 from jarvis_assets.defs.catalog import open_warehouse
 from jarvis_assets.tender.library import library_digest
+from resources import local_servers
 from resources.case_queue import fail_dead_runs, forgive_attempts
 from resources.errors import ResourceError
 from resources.home import Home
 from resources.instance import instance_folder, open_instance
+from resources.scale_out import CASES_QUEUE, HOME_QUEUE, WRITER_QUEUE, ScaleOut, require_extra
 from resources.services import Service, require_free_port, start_service, stop_services
 
 PORT = click.IntRange(1, 65535)
+ESSENTIAL = ("dagster", "desk", "writer", "servers")
 
 
 @click.command()
 @click.option("--port", type=PORT, default=3000, show_default=True, help="Port of the Dagster UI.")
 @click.option("--desk-port", type=PORT, default=3001, show_default=True, help="Port of the desk.")
+@click.option(
+    "--workers",
+    type=click.IntRange(0, 64),
+    default=0,
+    help="Start this many Celery workers too, with a throwaway Redis and Postgres unless yours are set.",
+)
 @offline_option
-def up(port: int, desk_port: int) -> None:
+def up(port: int, desk_port: int, workers: int) -> None:
     """Start the desk, the Dagster UI, the inboxes and the schedules. Ctrl-C stops them all."""
     home = Home.current()
     stopping = threading.Event()
@@ -33,9 +43,12 @@ def up(port: int, desk_port: int) -> None:
     services: list[Service] = []
     with _only_one(home):
         require_free_port(port, "--port")
-        _recover(home)
+        say("Starting...")
         try:
-            services.append(_start_dagster(home, port))
+            if workers and not ScaleOut.load(home).enabled:
+                _start_local_servers(home, services)
+            _recover(home)
+            services.extend(_start(home, name, module) for name, module in _modules(home, port, workers).items())
             _supervise(home, services, f"http://127.0.0.1:{port}", stopping)
         finally:
             stop_services(services)
@@ -60,23 +73,42 @@ def _recover(home: Home) -> None:
     forgive_attempts(home)
 
 
-def _start_dagster(home: Home, port: int) -> Service:
+def _modules(home: Home, port: int, workers: int) -> dict[str, list[str]]:
+    """Each service's name, and what follows `python -m`."""
+    quiet = ["--log-level", "error", "--code-server-log-level", "error"]
+    modules = {
+        "dagster": ["dagster", "dev", "-m", "jarvis_assets.definitions", "-h", "127.0.0.1", "-p", str(port), *quiet]
+    }
+    if ScaleOut.load(home).enabled:
+        # Two for the home queue, since a batch occupies one for as long as it lasts.
+        queues = {"writer": WRITER_QUEUE, "home-1": HOME_QUEUE, "home-2": HOME_QUEUE}
+        queues |= {f"worker-{number}": CASES_QUEUE for number in range(1, workers + 1)}
+        modules |= {name: ["jarvis_assets.workers", queue] for name, queue in queues.items()}
+    return modules
+
+
+def _start(home: Home, name: str, module: list[str]) -> Service:
     folder = instance_folder(home)
-    command = ["dagster", "dev", "-m", "jarvis_assets.definitions", "-h", "127.0.0.1", "-p", str(port)]
     environment = {"DAGSTER_HOME": str(folder), "JARVIS_HOME": str(home.root)}
-    log = home.folder("logs") / "dagster.log"
-    return start_service(
-        "Dagster", [*command, "--log-level", "error", "--code-server-log-level", "error"], folder, log, environment
-    )
+    return start_service(name, module, folder, home.folder("logs") / f"{name}.log", environment)
+
+
+def _start_local_servers(home: Home, services: list[Service]) -> None:
+    require_extra()
+    urls = local_servers.new_urls()
+    os.environ.update(urls)
+    services.append(_start(home, "servers", ["resources.local_servers"]))
+    local_servers.wait_until_serving(urls)
 
 
 def _supervise(home: Home, services: list[Service], dagster_url: str, stopping: threading.Event) -> None:
-    say("Starting...")
     ready, digest = False, library_digest(home.root)
     while not stopping.wait(2 if ready else 0.3):
-        for service in services:
-            if service.process.poll() is not None:
-                raise ResourceError(f"{service.name} stopped; see {service.log}")
+        for service in [service for service in services if service.process.poll() is not None]:
+            if service.name in ESSENTIAL:
+                raise ResourceError(f"The {service.name} service stopped; see {service.log}")
+            say(f"The {service.name} service stopped, and the rest go on; see {service.log}")
+            services.remove(service)
         with suppress(httpx.TransportError, FileNotFoundError):
             if not ready:
                 ready = httpx.get(f"{dagster_url}/server_info", trust_env=False).is_success

@@ -12,7 +12,9 @@ from jarvis_assets.defs.catalog import draft_catalog, open_warehouse
 from jarvis_assets.defs.tables import CaseTables
 from resources.cases import INTERRUPTED, Case, CaseRegister, Status
 from resources.home import Home
-from resources.warehouse.draft import Draft, LocalWriter
+from resources.scale_out import ScaleOut
+from resources.warehouse.draft import Draft, LocalWriter, Writer
+from resources.warehouse.remote import RemoteWriter
 from resources.warehouse.store import Store
 
 PARTITION_TAG = "dagster/partition"
@@ -92,15 +94,21 @@ def _failure_recorded(cases: CaseRegister, case: Case) -> Iterator[None]:
 
 @contextmanager
 def _store(cases: CaseRegister, case: Case, tables: CaseTables, drafted: bool) -> Iterator[Store]:
-    warehouse = open_warehouse(cases.home)
     if not drafted:
-        yield warehouse
+        yield open_warehouse(cases.home)
         return
-    draft = Draft(draft_catalog(tables), LocalWriter(warehouse), cases.drafts(case))
+    draft = Draft(draft_catalog(tables), _writer(cases.home, case), cases.drafts(case))
     try:
         yield draft
     finally:
         draft.close()
+
+
+def _writer(home: Home, case: Case) -> Writer:
+    scale_out = ScaleOut.load(home)
+    if scale_out.is_worker and scale_out.broker_url:
+        return RemoteWriter(scale_out.broker_url.get_secret_value(), home.case_folder(case.workflow, case.case_id))
+    return LocalWriter(open_warehouse(home))
 
 
 def failure_of(instance: dg.DagsterInstance | None, run_id: str | None) -> str | None:

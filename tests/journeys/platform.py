@@ -39,10 +39,10 @@ class Platform:
 
 
 @contextmanager
-def running_platform(home):
+def running_platform(home, *options):
     """Settings come from this process's environment, as the `home` fixture left it."""
     port, desk_port = free_port(), free_port()
-    command = [*JARVIS, "up", "--port", str(port), "--desk-port", str(desk_port)]
+    command = [*JARVIS, "up", "--port", str(port), "--desk-port", str(desk_port), *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout.readline(), (home.root / "logs" / "dagster.log").read_text()

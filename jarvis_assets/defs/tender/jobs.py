@@ -1,5 +1,8 @@
 """The jobs that bring tenders in, and the tender part of the definitions."""
 
+import time
+from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 
 import dagster as dg
@@ -11,7 +14,9 @@ from jarvis_assets.defs.tender.graph import tender
 from jarvis_assets.defs.tender.options import review_options
 from jarvis_assets.defs.tender.running import review_definitions
 from resources.case_queue import CaseQueue
+from resources.cases import CaseRegister
 from resources.home import Home
+from resources.scale_out import ScaleOut
 from resources.tender_intake import PARTITIONS, register_tender
 from sensors.tenders import tender_batches, tender_inbox
 
@@ -42,12 +47,28 @@ def add_tender() -> None:
 @dg.op
 def review_batch(context: dg.OpExecutionContext, home: dg.ResourceParam[Home]) -> None:
     case_ids = CaseQueue(home, tender.name, "bulk").dispatched(context.run.tags)
-    failed = 0
-    for done, ending in enumerate(review_each([Errand(case_id=case_id) for case_id in case_ids]), start=1):
-        failed += ending.error is not None
-        context.log.info(f"{done} of {len(case_ids)} cases ended, {failed} failed")
+    scale_out = ScaleOut.load(home)
+    errands = [Errand(case_id=case_id) for case_id in case_ids]
+    ending = _on_workers(home, case_ids, scale_out.worker_slots) if scale_out.enabled else review_each(errands)
+    for ended, _ in enumerate(ending, start=1):
+        context.log.info(f"{ended} of {len(case_ids)} cases have ended")
     sheet = write_batch_sheet(home, home.folder("reports", "batches", context.run_id), case_ids)
-    context.add_output_metadata({"cases": len(case_ids), "failed": failed, "sheet": dg.MetadataValue.path(sheet)})
+    context.add_output_metadata({"cases": len(case_ids), "sheet": dg.MetadataValue.path(sheet)})
+
+
+def _on_workers(home: Home, case_ids: list[str], slots: int) -> Iterator[str]:
+    """Feeds the cases to the single lane a few at a time, so that an urgent file finds it short."""
+    cases, lane = CaseRegister(home), CaseQueue(home, tender.name)
+    waiting, given = deque(case_ids), set[str]()
+    while waiting or given:
+        while waiting and len(given) < slots:
+            if case := cases.find(tender.name, waiting.popleft()):
+                lane.request(case)
+                given.add(case.case_id)
+        time.sleep(0.5)
+        ended = {case_id for case_id in given if not lane.holds(case_id)}
+        given -= ended
+        yield from ended
 
 
 @dg.job(description="Reviews a large drop in a few warm processes. Each case is still a run with its own checks.")

@@ -11,15 +11,18 @@ from jarvis_assets.defs.tender.graph import tender
 from resources.cases import Case, CaseRegister
 from resources.home import Home
 from resources.instance import open_instance
+from resources.scale_out import CASES_QUEUE, QUEUE_TAG
 
 tender_review = dg.define_asset_job(
     "tender_review",
     dg.AssetSelection.groups(tender.name),
+    run_tags={QUEUE_TAG: CASES_QUEUE},
     description="Reads a case's files and reviews them.",
 )
 tender_review_again = dg.define_asset_job(
     "tender_review_again",
     dg.AssetSelection.assets(tender.key("document_profiles")).downstream() & dg.AssetSelection.groups(tender.name),
+    run_tags={QUEUE_TAG: CASES_QUEUE},
     description="Reviews stored text under today's rules and decisions, without reading the files again.",
 )
 

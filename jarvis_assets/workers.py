@@ -1,0 +1,50 @@
+"""The Celery application: `python -m jarvis_assets.workers QUEUE` serves one queue, one task at a time."""
+
+import os
+import socket
+import sys
+from pathlib import Path
+
+from celery import Celery
+from dagster_celery.tasks import create_execute_job_task
+
+from jarvis_assets.defs.catalog import open_warehouse
+from resources.home import Home
+from resources.instance import instance_folder, open_instance
+from resources.scale_out import CASES_QUEUE, WRITER_QUEUE
+from resources.warehouse.remote import CHECK_IN, CHECK_OUT, pack, unpack
+
+
+def check_out(file: str, tables: list[str], case_ids: list[str]) -> None:
+    with open_warehouse(Home.current()).connect() as connection:
+        pack(connection, "warehouse", Path(file), tables, case_ids)
+
+
+def check_in(file: str, tables: list[str], case_ids: list[str]) -> None:
+    with open_warehouse(Home.current()).connect() as connection:
+        unpack(connection, Path(file), "warehouse", tables, case_ids)
+
+
+def serve(queue: str) -> None:
+    home = Home.current()
+    open_instance(home).dispose()
+    os.environ["DAGSTER_HOME"] = str(instance_folder(home))
+    os.environ["JARVIS_IS_WORKER"] = str(queue == CASES_QUEUE)
+    broker = os.environ["JARVIS_BROKER_URL"]
+    app = Celery("jarvis", broker=broker, backend=broker)
+    # A task held in reserve by a worker that dies would wait an hour for another.
+    app.conf.update(worker_disable_prefetch=True, worker_prefetch_multiplier=1, result_expires=3600)
+    if queue == WRITER_QUEUE:
+        app.task(name=CHECK_OUT)(check_out)
+        app.task(name=CHECK_IN)(check_in)
+    else:
+        import jarvis_assets.definitions  # noqa: F401  Loaded once, so that each run starts warm.
+
+        create_execute_job_task(app)
+    name = f"{queue}-{os.getpid()}@{socket.gethostname()}"
+    alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    app.worker_main(["worker", "--pool", "solo", "--concurrency", "1", "--queues", queue, "--hostname", name, *alone])
+
+
+if __name__ == "__main__":
+    serve(sys.argv[1])
