@@ -44,7 +44,7 @@ def finding_blocks(finding: Finding, review: Review, *, for_buyer: bool = False)
         yield paragraph("doubt", finding.verdict.reason)
         if point.missing:
             yield paragraph("missing", say("separator").join(point.missing))
-    yield _legal_basis(finding, review)
+    yield from _legal_basis(finding, review)
     yield paragraph("fix", say_fix(finding))
     if finding.decision:
         yield paragraph("decision", say_decision(finding.decision))
@@ -95,7 +95,11 @@ def _other_places(finding: Finding, review: Review) -> Iterator[Block]:
     )
 
 
-def _legal_basis(finding: Finding, review: Review) -> Block:
+def _legal_basis(finding: Finding, review: Review) -> Iterator[Block]:
+    """The rule's main authority, and the others in small print."""
     authorities = authorities_of(finding, review)
-    text = "\n".join(map(say_authority, authorities)) or say("no_basis")
-    return Block(kind=BlockKind.PARAGRAPH, label=say("basis"), text=text, bases=tuple(map(legal, authorities)))
+    main, *others = [say_authority(authority) for authority in authorities] or [say("no_basis")]
+    bases = tuple(map(legal, authorities))
+    yield Block(kind=BlockKind.PARAGRAPH, label=say("basis"), text=main, bases=bases[:1])
+    if others:
+        yield Block(kind=BlockKind.NOTE, text=say("see_also", authorities="\n".join(others)), bases=bases[1:])
