@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,6 +33,7 @@ class Entry:
 @dataclass(frozen=True)
 class FileIndex:
     name: str
+    digest: str
     entries: list[Entry]
     unread: list[dict[str, str]]
 
@@ -44,7 +45,7 @@ def index_document(document: "PagedDocument") -> FileIndex:
     for passage in cut_passages([page.text for page in document.pages]):
         page = document.pages[passage.page]
         entries.append(_entry("\n".join([*passage.head, passage.text]), page.number, f"p. {page.number}", page.from_ocr))
-    return FileIndex(document.name, entries, [{"locator": gap.locator, "reason": gap.reason} for gap in document.gaps])
+    return FileIndex(document.name, document.digest, entries, [{"locator": gap.locator, "reason": gap.reason} for gap in document.gaps])
 
 
 def index_chunks(chunks: Sequence["EvidenceChunk"]) -> list[FileIndex]:
@@ -58,7 +59,7 @@ def index_chunks(chunks: Sequence["EvidenceChunk"]) -> list[FileIndex]:
         for start, end in split_spans(chunk.text, LONGEST_PASSAGE - len(head)):
             entry = _entry(head + chunk.text[start:end], chunk.page, chunk.locator, chunk.from_ocr)
             entries[chunk.source_id, chunk.file].append(entry)
-    return [FileIndex(file, listed, []) for (_, file), listed in entries.items()]
+    return [FileIndex(file, source_id, listed, []) for (source_id, file), listed in entries.items()]
 
 
 def _entry(text: str, page: int | None, locator: str, from_ocr: bool) -> Entry:
@@ -71,11 +72,11 @@ def _entry(text: str, page: int | None, locator: str, from_ocr: bool) -> Entry:
 
 
 def cached_index(cache: Path, digest: str, name: str, read: Callable[[], "PagedDocument"]) -> FileIndex:
-    stored = cache / f"{digest}.search-{FORMAT_VERSION}.json"
+    stored = cache / f"{digest}.search{FORMAT_VERSION}.json"
     try:
-        return FileIndex(name, [Entry(*fields) for fields in json.loads(stored.read_bytes())], [])
+        return FileIndex(name, digest, [Entry(*fields) for fields in json.loads(stored.read_bytes())], [])
     except (FileNotFoundError, ValueError, TypeError):
-        index = replace(index_document(read()), name=name)
+        index = index_document(read())
     # A file with unread pages is indexed afresh, since OCR may be at hand the next time.
     if not index.unread:
         rows = [list(vars(entry).values()) for entry in index.entries]

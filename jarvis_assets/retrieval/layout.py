@@ -116,7 +116,7 @@ def find_tables(lines: Sequence[Line]) -> Iterator[Table]:
         if table is None or _starts_anew(waiting, table):
             if table:
                 yield table
-            table = Table(head=_head(waiting))
+            table = _begin(waiting)
         else:
             table.body += waiting
         table.body.append(line)
@@ -129,7 +129,9 @@ def _starts_anew(between: Sequence[Line], table: Table) -> bool:
     """Whether the lines since the last row end the table. A header repeated on the next page does not."""
     repeated = {"".join(line.text.split()) for line in table.head}
     fresh = [line for line in between if "".join(line.text.split()) not in repeated]
-    if len(fresh) > _LINES_BETWEEN_ROWS:
+    # Chinese statements print every standard row, with or without a value.
+    blank_rows = all(has_han(line.text) and len(line.text) < 30 for line in fresh)
+    if len(fresh) > _LINES_BETWEEN_ROWS * (5 if blank_rows else 1):
         return True
     return any(_is_header(line.text) or is_prose(line.text) for line in fresh) or (
         len(fresh) < len(between) and any(_NUMBERED.match(fold_width(line.text)) for line in fresh)
@@ -143,6 +145,19 @@ def _is_header(text: str) -> bool:
     if has_han(text):
         return bool(_YEAR.search(text)) or "适用" in text
     return bool(_YEAR.search(text)) and (len(text) < 70 or text.count("|") > 2 or len(_YEAR.findall(text)) > 2)
+
+
+def _begin(before: Sequence[Line]) -> Table:
+    """Subheadings and blank rows below the header belong to the body."""
+    headers = [at for at, line in enumerate(before) if _is_header(line.text)]
+    last = headers[-1] + 1 if headers else len(before)
+    below = before[last:]
+    if len(below) > _HEAD_LINES or any(is_prose(line.text) or not is_title(line.text) for line in below):
+        last = len(before)
+    # A header can go on under its years, in columns of its own.
+    while last < len(before) and (before[last].text.strip("| ").count("|") or len(before[last].text.split()) > 3):
+        last += 1
+    return Table(_head(before[:last]), list(before[last:]))
 
 
 def _head(before: Sequence[Line]) -> list[Line]:

@@ -10,15 +10,15 @@ from jarvis_assets.retrieval.questions import Question, Statement, phrases, read
 from jarvis_assets.retrieval.ranking import best_first, bm25, fuse
 from jarvis_assets.retrieval.terms import searchable
 
-Similarity = Callable[[str, Sequence[str]], Sequence[float]]
-"""How near in meaning each of the texts is to a question."""
+Similarity = Callable[[str, Sequence[FileIndex]], Sequence[float]]
+"""How near in meaning each passage of the files is to a question."""
 
 _TITLE_WEIGHT = 0.4
 _ROW_WEIGHT = 0.15
 _FILE_WEIGHT = 0.5
 _SEMANTIC_WEIGHT = 0.5
 _ROWS_OF_A_STATEMENT = 3
-_TITLE_SLACK = 40
+_LONGEST_TITLE = 60
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def search_files(text: str, files: Sequence[FileIndex], top: int, similarity: Si
         fits = _file_fits(question, files)
         scores = [score * (1 + _FILE_WEIGHT * fits[owner]) for score, owner in zip(scores, owners, strict=True)]
     if similarity and entries:
-        nearest = best_first(similarity(text, [entry.text for entry in entries]))
+        nearest = best_first(similarity(text, files))
         scores = fuse([(best_first(scores), 1), (nearest, _SEMANTIC_WEIGHT)], len(entries))
 
     leaders = {max(places, key=scores.__getitem__) for places in pages.values()}
@@ -69,18 +69,16 @@ def _lexical_scores(question: Question, entries: Sequence[Entry], pages: Sequenc
 
 def _statement_fit(statement: Statement, page: Sequence[Entry]) -> float:
     """How many of a statement's usual rows a page has under its title. A parent's own statement counts for less."""
-    wanted = phrases(statement.titles)
+    # Spaces are left out because a PDF's link targets put one inside titles: "Balance Shee t".
+    wanted = [title.replace(" ", "") for title in phrases(statement.titles)]
+    lines = "\n".join(entry.titles for entry in page).replace(" ", "")
     titles = [
-        line
-        for entry in page
-        if any(title in entry.titles for title in wanted)
-        for line in entry.titles.split("\n")
-        if any(title in line and len(line) < len(title) + _TITLE_SLACK for title in wanted)
+        line for title in wanted if title in lines for line in lines.split("\n") if title in line and len(line) < _LONGEST_TITLE
     ]
     if not titles:
         return 0
     rows = sum(any(row in entry.rows for entry in page) for row in phrases(statement.rows))
-    consolidated = any(mark in title for title in titles for mark in (" consolid ", "合并", "综合"))
+    consolidated = any(mark in title for title in titles for mark in ("consolid", "合并", "综合"))
     return 0 if rows < _ROWS_OF_A_STATEMENT else rows * (1 if consolidated else 0.7)
 
 

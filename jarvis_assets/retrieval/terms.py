@@ -12,9 +12,12 @@ _TOKEN = re.compile(rf"[{HAN}]+|\d+(?:[,.]\d+)*|[^\W\d_{HAN}]+(?:&[a-z]+)?")
 _HAS_HAN = re.compile(f"[{HAN}]")
 _WRAP = re.compile(rf"(?<=[{HAN}])\s+(?=[{HAN}])")
 _POSSESSIVE = re.compile(r"['’]s\b")
-_FUNCTION_WORDS = re.compile(
-    "an?|and|are|as|at|be|been|by|did|do|does|for|from|had|has|have|how|if|in|into|is|its?|of|on|or|our|that|the|their"
-    "|there|these|this|to|was|we|were|what|when|where|which|who|why|with"
+_FUNCTION_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        "a an and are as at be been by did do does for from had has have how if in into is it its of on or our that "
+        "the their there these this to was we were what when where which who why with",
+    )
 )
 
 
@@ -38,13 +41,13 @@ def tokens(text: str) -> list[str]:
     """Stems, whole numbers such as 7.10, and runs of Chinese, which a line break does not end."""
     folded = _WRAP.sub("", simplified(unicodedata.normalize("NFKC", text).lower()))
     words = _TOKEN.findall(_POSSESSIVE.sub("", folded))
-    return [stem for word in words if (stem := _stem(word))]
+    return [stem(word.replace(",", "")) for word in words if word not in _FUNCTION_WORDS]
 
 
 @lru_cache(maxsize=50_000)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     # A stemmer must not be shared between threads, and the cache makes a new one for each word affordable.
-    return "" if _FUNCTION_WORDS.fullmatch(word) else Stemmer.Stemmer("english", 0).stemWord(word.replace(",", ""))
+    return Stemmer.Stemmer("english", 0).stemWord(word)
 
 
 def searchable(text: str) -> str:

@@ -1,0 +1,1 @@
+"""Statements checked against figures, table cells and passages."""

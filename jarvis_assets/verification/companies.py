@@ -1,0 +1,87 @@
+"""The companies that the files are about: what they are called, and how they count their years."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from jarvis_assets.financials.fiscal import month_end, months_before
+from jarvis_assets.financials.records import Financials
+from jarvis_assets.retrieval.terms import has_han
+from jarvis_assets.verification.periods import Span, When
+
+_DAYS_IN_A_MONTH = 30.44
+_LEGAL_FORM = re.compile(
+    r"(?i)^the |(?:[ ,&]+(?:inc|incorporated|corp|corporation|company|co|ltd|limited|plc|llc|l\.p|n\.v|s\.a|holdings?|group)\b\.?|\.com)+$"
+    r"|(?:集团|控股)?(?:股份)?有限(?:责任)?公司$"
+)
+_SHARED_FIRST_WORDS = re.compile(r"(?i)american|general|united|first|national|international|best|bank|china|new|global|foot")
+
+
+@dataclass(frozen=True)
+class Company:
+    name: str
+    year_end: date
+    year_name: int
+    """What it calls the year that ends on `year_end`."""
+    latest: date
+    """The end of the last period that its files report."""
+
+    def span(self, end: date, months: int | None) -> Span:
+        after = round((end - self.year_end).days / _DAYS_IN_A_MONTH)
+        return Span(end, months, self.year_name - (-after // 12), (after - 1) % 12 + 1)
+
+    def span_of(self, when: When) -> Span | None:
+        if not when.year:
+            return None
+        if when.month:
+            last = month_end(when.year, when.month)
+            return self.span(last.replace(day=min(when.day or 31, last.day)), when.months)
+        elapsed = when.elapsed or when.months or 12
+        end = months_before(self.year_end, 12 * (self.year_name - when.year) + 12 - elapsed)
+        return self.span(end, when.months or elapsed)
+
+    @property
+    def now(self) -> When:
+        """What a statement without a period is taken to mean."""
+        span = self.span(self.latest, None)
+        return When(span.fiscal_year) if span.elapsed == 12 else When(span.fiscal_year, elapsed=span.elapsed)
+
+
+def companies_of(financials: Financials) -> dict[str, Company]:
+    companies = {}
+    for name in dict.fromkeys(each.company for each in (*financials.filings, *financials.figures)):
+        filings = [filing for filing in financials.filings if filing.company == name]
+        figures = [figure for figure in financials.figures if figure.company == name]
+        ends = [figure.period_end for figure in figures if figure.months] or [f.period_end for f in filings if f.period_end]
+        if not ends and not figures:
+            continue
+        latest = max(ends or [figure.period_end for figure in figures])
+        named = [(f.period_end, f.fiscal_year) for f in filings if f.period_end and f.fiscal_year]
+        year_ends = [figure.period_end for figure in figures if figure.months == 12]
+        year_ends += [months_before(f.period_end, f.months % 12) for f in filings if f.period_end and f.months]
+        starts = [figure.period_start for figure in figures if figure.period_start and figure.period_end == latest]
+        year_end = max(year_ends, default=min(starts) - timedelta(days=1) if starts else date(latest.year, 12, 31))
+        # A year of 52 or 53 weeks that ends on 1 January is still the old year's.
+        companies[name] = Company(name, *max(named, default=(year_end, (year_end - timedelta(days=7)).year)), latest)
+    return companies
+
+
+def company_names(financials: Financials) -> dict[str, str]:
+    """Each way of naming a company, less those that two of them share."""
+    owners: dict[str, set[str]] = {}
+    known = [(filing.company, filing.aliases) for filing in financials.filings]
+    for company, aliases in (*known, *{(figure.company, ()) for figure in financials.figures}):
+        for name in (company, *aliases, *_short_names(company, aliases)):
+            owners.setdefault(name.lower(), set()).add(company)
+    return {name: next(iter(owner)) for name, owner in owners.items() if len(owner) == 1 and len(name) > 1}
+
+
+def _short_names(company: str, aliases: tuple[str, ...]) -> Iterator[str]:
+    short = _LEGAL_FORM.sub("", company.strip())
+    yield short
+    yield from (re.sub(r"^\*?ST|[AB]$", "", alias) for alias in aliases if has_han(alias))
+    words = short.split()
+    yield from (" ".join(words[:count]) for count in range(2, len(words)) if words[count - 1].lower() not in ("of", "&", "and"))
+    if len(words) > 1 and len(words[0]) > 3 and not _SHARED_FIRST_WORDS.fullmatch(words[0]):
+        yield words[0]

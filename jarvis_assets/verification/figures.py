@@ -1,0 +1,111 @@
+"""A company's main figures and ratios as values, with what was reported before a restatement."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import cache
+from itertools import product
+
+from jarvis_assets.core.quantities import PERCENT, plain_number
+from jarvis_assets.financials.metrics import catalogue
+from jarvis_assets.financials.records import EarlierValue, Figure, Financials, Scope, Unit
+from jarvis_assets.verification.companies import Company
+from jarvis_assets.verification.periods import Span, When
+from jarvis_assets.verification.records import Proof
+from jarvis_assets.verification.tokens import shipped_words
+from jarvis_assets.verification.values import TIMES, Operation, Value, add, constant, divide, in_percent, multiply, subtract
+
+_OPERATIONS: dict[type, Operation] = {ast.Add: add, ast.Sub: subtract, ast.Mult: multiply, ast.Div: divide}
+_UNITS = {Unit.PERCENT: PERCENT, Unit.TIMES: TIMES, Unit.DAYS: "day"}
+
+
+@cache
+def metric_names() -> dict[str, tuple[str, ...]]:
+    """Every name of a metric or ratio, with the metrics that it may mean."""
+    known = catalogue()
+    names = {name: (key,) for key, named in (*known.ratios.items(), *known.metrics.items()) for name in named.names}
+    for keys, listed in shipped_words().names.items():
+        names = {name: meanings for name, meanings in names.items() if name not in listed.split("|")}
+        names |= dict.fromkeys(listed.split("|"), tuple(keys.split("|")))
+    names |= {name.replace("的", ""): meanings for name, meanings in names.items() if "的" in name}
+    return names
+
+
+def period_label(span: Span) -> str:
+    return f"FY{span.fiscal_year}" if span.months == 12 else f"{span.months}M {span.end}" if span.months else str(span.end)
+
+
+def combine(operation: Operation, lefts: Sequence[Value], rights: Sequence[Value]) -> list[Value]:
+    return [value for left, right in product(lefts, rights) if (value := operation(left, right))]
+
+
+class FigureBook:
+    def __init__(self, financials: Financials) -> None:
+        self._figures: dict[tuple[str, str, bool], list[Figure]] = defaultdict(list)
+        for figure in (*financials.figures, *financials.parent_figures):
+            self._figures[figure.company, figure.metric, figure.scope == Scope.PARENT].append(figure)
+
+    def spans(self, company: Company, metric: str) -> list[Span]:
+        figures = self._figures.get((company.name, metric, False), [])
+        return [company.span(figure.period_end, figure.months or 0) for figure in figures]
+
+    def values(self, company: Company, metric: str, when: When, language: str, *, parent: bool = False) -> list[Value]:
+        """As printed or, failing that, by the metric's formula."""
+        printed = [
+            value
+            for figure in self._figures.get((company.name, metric, parent), [])
+            if when.covers(span := company.span(figure.period_end, figure.months or 0))
+            for value in _versions(figure, span, catalogue().named(metric).title(language))
+        ]
+        ratio = catalogue().ratios.get(metric)
+        if printed or not ratio:
+            return printed
+
+        def evaluate(node: ast.expr) -> list[Value]:
+            if isinstance(node, ast.BinOp):
+                results = combine(_OPERATIONS[type(node.op)], evaluate(node.left), evaluate(node.right))
+                return [value for value in results if is_one_period(value)]
+            if isinstance(node, ast.Name):
+                name = node.id.removeprefix("prior_")
+                period = when if name == node.id else When(years_back=1).seen_from(when)
+                either = (name, "net_profit") if name == "net_income" and metric == "net_margin" else (name,)
+                return [value for each in either for value in self.values(company, each, period, language, parent=parent)]
+            return [constant(Decimal(ast.unparse(node)))]
+
+        firm = metric not in shipped_words().subjects.variously_defined.split("|")
+        results = evaluate(ast.parse(ratio.formula, mode="eval").body)
+        results = [in_percent(value) if ratio.unit == Unit.PERCENT else value for value in results]
+        return [replace(value, unit=_UNITS.get(ratio.unit, value.unit), firm=value.firm and firm) for value in results]
+
+
+def is_one_period(value: Value) -> bool:
+    """False where a quarter's figure met a half-year's that ends on the same day."""
+    return len({proof.period for _, proof in value.inputs if proof.period and not proof.period[:4].isdigit()}) < 2
+
+
+def _versions(figure: Figure, span: Span, name: str) -> Iterator[Value]:
+    unit = _UNITS.get(figure.unit, figure.currency)
+    versions: tuple[Figure | EarlierValue, ...] = (figure, *figure.earlier)
+    for version in versions:
+        proof = Proof(
+            file=version.file,
+            page=version.page,
+            quote=version.line,
+            value=plain_number(version.value),
+            unit=unit,
+            period=period_label(span),
+            from_ocr=figure.from_ocr,
+        )
+        yield Value(
+            version.value,
+            unit,
+            inputs=((name, proof),),
+            error=version.step / 2,
+            span=span,
+            series=(figure.metric, span.months),
+            # OCR can misread a digit, unless an identity confirms the figure.
+            firm=bool(figure.checks) or not figure.from_ocr,
+            superseded=version is not figure,
+        )

@@ -1,0 +1,162 @@
+"""Periods as statements and table headers write them, put together from years, dates, lengths and quarters."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, replace
+from datetime import date
+from typing import Any
+
+from jarvis_assets.core.dates import find_dates
+
+_WEEK_SLACK = 7
+"""Days. Years of 52 or 53 weeks end near, not on, the same date."""
+
+
+@dataclass(frozen=True)
+class Span:
+    """The period of a value in a source."""
+
+    end: date
+    months: int | None
+    """0 for a balance on one day, None where the source does not say."""
+    fiscal_year: int
+    elapsed: int
+    """Months of the fiscal year that had passed at the end: 12 at the year's end."""
+
+
+@dataclass(frozen=True)
+class When:
+    """A period as written. What is not written is None."""
+
+    year: int | None = None
+    month: int | None = None
+    day: int | None = None
+    months: int | None = None
+    elapsed: int | None = None
+    years_back: int | None = None
+    """Counted from the period under discussion: 1 for "a year earlier"."""
+    months_back: int | None = None
+    same_part: bool | None = None
+    """It is "the same period" of another year."""
+
+    @property
+    def order(self) -> tuple[int, int]:
+        return self.year or 0, self.month or self.elapsed or 12
+
+    @property
+    def is_bare_year(self) -> bool:
+        return not (self.month or self.months or self.elapsed)
+
+    def joined(self, other: "When") -> "When | None":
+        """Both as one period, unless they give the same part twice."""
+        given = {field.name: value for field in fields(other) if (value := getattr(other, field.name)) is not None}
+        clashes = [name for name, value in given.items() if getattr(self, name) not in (None, value)]
+        return None if clashes or (self.year and other.year) else replace(self, **given)
+
+    def shaped_like(self, other: "When") -> "When":
+        return replace(other, year=self.year) if self.is_bare_year else self
+
+    def seen_from(self, current: "When") -> "When":
+        """Resolves "the prior year" and a quarter without a year."""
+        if self.year or not current.year:
+            return self
+        if self.months_back:
+            year, month = divmod(current.year * 12 + current.order[1] - 1 - self.months_back, 12)
+            if current.months != self.months_back:
+                return self
+            return When(year, month + 1, months=3) if current.month else When(year, months=3, elapsed=month + 1)
+        dated = replace(self, year=current.year - (self.years_back or 0), years_back=None, same_part=None)
+        return dated.shaped_like(current)
+
+    def covers(self, span: Span) -> bool:
+        if self.year is None:
+            return False
+        if self.month:
+            near = date(self.year, self.month, min(self.day or 28, 28)).toordinal() + max((self.day or 28) - 28, 0)
+            return abs(span.end.toordinal() - near) <= _WEEK_SLACK and (
+                not span.months or not self.months or span.months == self.months
+            )
+        ends_then = (span.fiscal_year, span.elapsed) == (self.year, self.elapsed or self.months or 12)
+        return ends_then and (not span.months or span.months == (self.months or self.elapsed or 12))
+
+
+_COUNTS = {"three": 3, "six": 6, "nine": 9, "twelve": 12, "三": 3, "六": 6, "九": 9, "十二": 12}
+_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "一": 1, "二": 2, "三": 3, "四": 4}
+_NOT_A_YEAR = r"(?![\d%]|[.,]\d| ?(?:[万亿元人名股家个户吨]|千|百万|美元|million|billion|thousand|percent))"
+_ATOMS = re.compile(
+    rf"""(?P<prior_end>(?:上一?年|去年)度?[年]?[末底]|(?<!\d年)(?:本?年初|期初)|(?:prior|previous|last)[ ](?:fiscal[ ])?year[ -]end
+            |(?:start|beginning)[ ]of[ ]the[ ](?:fiscal[ ])?year|end[ ]of[ ](?:the[ ])?(?:prior|previous|last)[ ]year)
+    |(?P<prior>(?:上一?个?(?:会计|财)?年度?|去年|前一年度?|上期|一年前)(?:同期)?|\b(?:prior|previous|preceding|last)[ -](?:fiscal[ ])?year\b
+            |\b(?:a|one|the)[ ]year[ -](?:earlier|ago|before)\b|\byear[ -](?:ago|earlier)\b)
+    |(?P<prior_quarter>环比|上一?个?季度?|\b(?:prior|previous|preceding)[ ]quarter\b|\bsequentially\b|\bquarter[ -]o(?:n|ver)[ -]quarter\b|\bqoq\b)
+    |(?P<same>同期|\b(?:same|corresponding|comparable)[ ](?:period|quarter|time)\b)
+    |(?P<current>本?报告期[内末]?|本期末?|期末|本年度?|今年|当年|当期|同年|\b(?:this|that|current|same)[ ](?:fiscal[ ])?(?:year|period|date)\b)
+    |(?P<to_date>前三个?季度?|1[-~—至](?P<to_month>[369]|12)月)
+    |(?P<half>[上下]半年|半年度?(?!报)|中期|\b(?:first|second|1st|2nd)[ -]half\b|(?<![a-z])h[12](?!\d)|\b[12]h(?![a-z]))
+    |第?(?P<quarter_zh>[一二三四1-4])季度?|(?<![a-z])q(?P<quarter_q>[1-4])(?:[ ]?['’](?P<short_q>\d\d)\b)?
+    |\b(?P<quarter_n>[1-4])q(?P<short_n>\d\d\b)?|\b(?P<quarter_en>first|second|third|fourth|[1-4](?:st|nd|rd|th))[ -](?:fiscal[ ])?quarter\b
+    |(?:\bfirst[ ])?(?<![a-z\d])(?P<count>three|six|nine|twelve|[369三六九]|12|十二)[ -]?(?:months?\b|个月)
+    |\b(?P<weeks>1[34]|2[67]|39|40|5[23])[ -]weeks?\b
+    |(?P<quarter>\bquarter(?:ly|s)?\b|单季度?|当季|本季度?)
+    |(?P<year_end>年[末底]|(?<=年)[末底]|\byear[ -]end\b)
+    |(?P<whole>全年|\bfull[ -]year\b|\b(?:fiscal[ ])?years?(?=[ ]end(?:ed|ing))|(?<=止)年度)
+    |(?<![a-z])(?:fy|fiscal(?:[ ]year)?)[ ]?['’]?(?P<fiscal>(?:19|20)?\d\d)(?!\d)
+    |(?<![\d$¥€£.])(?<!\d,)(?P<year>(?:19|20)\d\d){_NOT_A_YEAR}(?:[ ]?(?:财年|财政年度|年度|年(?![末底])|a\b))?
+    |(?<![\d.])(?P<short>[012]\d)(?:财年|年(?=[度末底上第一二三四前营净归总实]))""",
+    re.VERBOSE | re.ASCII,
+)
+_BETWEEN_PARTS = re.compile(r"(?:[\s'’的度止末底-]|\b(?:of|in|the|fiscal|year|periods?|ended|ending|on|for)\b)*", re.ASCII)
+
+
+def find_periods(text: str) -> list[tuple[int, int, When]]:
+    """Spans and periods in lower-case, half-width, simplified text."""
+    found: list[tuple[int, int, When]] = []
+    for start, end, when in sorted(_atoms(text), key=lambda atom: atom[0]):
+        adjoins = found and start - found[-1][1] < 30 and _BETWEEN_PARTS.fullmatch(text, found[-1][1], start)
+        if adjoins and (both := found[-1][2].joined(when)):
+            found[-1] = (found[-1][0], end, both)
+        else:
+            found.append((start, end, when))
+    return found
+
+
+def _atoms(text: str) -> Iterator[tuple[int, int, When]]:
+    rest = list(text)
+    for mention in find_dates(text):
+        if mention.month:
+            yield mention.start, mention.end, When(mention.year, mention.month, mention.day)
+            rest[mention.start : mention.end] = "\0" * (mention.end - mention.start)
+    for match in _ATOMS.finditer("".join(rest)):
+        yield match.start(), match.end(), _atom({name: value for name, value in match.groupdict().items() if value})
+
+
+_FIXED: dict[str, dict[str, Any]] = {
+    "prior_end": {"years_back": 1, "elapsed": 12},
+    "prior": {"years_back": 1},
+    "prior_quarter": {"months_back": 3},
+    "same": {"same_part": True},
+    "current": {"years_back": 0},
+    "quarter": {"months": 3},
+    "year_end": {"elapsed": 12},
+    "whole": {"months": 12},
+}
+
+
+def _atom(parts: dict[str, str]) -> When:
+    name, written = next(iter(parts.items()))
+    if name in _FIXED:
+        return When(**_FIXED[name])
+    if name == "to_date":
+        months = int(parts.get("to_month", 9))
+        return When(months=months, elapsed=months)
+    if name == "half":
+        return When(months=6, elapsed=12 if re.search("下|2|second", written) else 6)
+    if name.startswith("quarter"):
+        short = parts.get("short_q") or parts.get("short_n")
+        quarter = _ORDINALS.get(written) or int(written[0])
+        return When(2000 + int(short) if short else None, months=3, elapsed=3 * quarter)
+    if name == "count":
+        return When(months=_COUNTS.get(written) or int(written))
+    if name == "weeks":
+        return When(months=3 * round(int(written) / 13))
+    return When(int(written) + 2000 * (len(written) == 2))

@@ -1,0 +1,45 @@
+"""Reasons and amounts as readers of Chinese or English expect them."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+
+from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.quantities import PERCENT, plain_number
+from jarvis_assets.retrieval.terms import has_han
+from jarvis_assets.verification.records import Proof
+
+_SCALES = {"en": {9: " billion", 6: " million"}, "zh": {8: "亿", 4: "万"}}
+
+
+class Reasons(DataFile):
+    en: dict[str, str]
+    zh: dict[str, str]
+
+
+@cache
+def _reasons() -> Reasons:
+    return load_shipped(Path(__file__).parent / "data" / "reasons.toml", Reasons)
+
+
+@dataclass(frozen=True)
+class Wording:
+    language: str
+
+    @classmethod
+    def like(cls, text: str) -> "Wording":
+        return cls("zh" if has_han(text) else "en")
+
+    def __call__(self, key: str, **values: object) -> str:
+        return str(getattr(_reasons(), self.language)[key]).format(**values)
+
+    def place(self, proof: Proof) -> str:
+        place = self("place", file=proof.file, page=proof.page) if proof.page else proof.file
+        return f"{place}, {self('ocr')}" if proof.from_ocr else place
+
+    def amount(self, value: Decimal, unit: str | None) -> str:
+        """To four decimals of the largest usual scale. A proof's `value` holds the exact figure."""
+        power, name = next((scale for scale in _SCALES[self.language].items() if abs(value) >= 10 ** scale[0]), (0, ""))
+        number = f"{Decimal(plain_number(Decimal(f'{value.scaleb(-power):.4f}'))):,f}{name}"
+        return number + (unit if unit == PERCENT else f" {unit.replace('_', ' ')}" if unit else "")
