@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
 
 from jarvis_assets.retrieval.terms import has_han
 from jarvis_assets.verification.tokens import NAMING, SIGNS, Kind, Lexicon, Token, shipped_words, stems
@@ -24,11 +26,15 @@ class Subject:
     negative: bool = False
     """It is a loss or an outflow."""
     parent: bool = False
+    modifiers: frozenset[str] = frozenset()
+    """The words that lead up to a metric's name and narrow it, as "overseas" does revenue."""
 
 
 @dataclass
 class Clause:
-    tokens: list[Token] = field(default_factory=list)
+    tokens: list[Token]
+    sets_scene: bool = False
+    """It opens like "In the retail segment, …", and so narrows what follows rather than asserting anything."""
 
     def has(self, *kinds: Kind) -> bool:
         return any(token.kind in kinds for token in self.tokens)
@@ -63,6 +69,11 @@ class Clause:
         return any(token.kind in NAMING for token in self.own)
 
 
+@cache
+def listed_words(name: str) -> frozenset[str]:
+    return frozenset(word for phrase in shipped_words().subjects[name].split("|") for word in stems(phrase) if word == "".join(stems(phrase)))
+
+
 def words_of(tokens: Sequence[Token]) -> frozenset[str]:
     return frozenset(
         word
@@ -80,13 +91,14 @@ def subject_of(tokens: Sequence[Token], sentence: str) -> Subject:
         meanings = per_share  # "earnings of $2 per diluted share"
     metrics = meanings.pop() if len(meanings) == 1 else ()
     written = f" {' '.join(word for token in named for word in stems(token.text))} "
-    negative = any(f" {' '.join(stems(word))} " in written for word in shipped_words().subjects.negative.split("|"))
+    negative = any(f" {' '.join(stems(word))} " in written for word in shipped_words().subjects["negative"].split("|"))
     return Subject(
         text=sentence[named[0].start : named[-1].end] if named else "",
         words=words_of(named),
         metrics=tuple(metric.lstrip("-") for metric in metrics),
         negative=metrics[0].startswith("-") if len(named) == 1 and metrics else negative,
         parent=any(token.kind == Kind.PARENT for token in tokens),
+        modifiers=words_of([a for a, b in pairwise(named) if b.meanings and b.start - a.end < 2]),
     )
 
 
@@ -100,7 +112,7 @@ def clauses_of(sentence: str, lexicon: Lexicon, in_files: Callable[[str], bool])
             fragments.append([])
         fragments[-1].append(token)
     marked = [_with_stranger(fragment, sentence, in_files) for fragment in fragments]
-    pieces = [Clause([token for token in fragment if token.kind != Kind.GLUE]) for fragment in marked]
+    pieces = [Clause([token for token in fragment if token.kind != Kind.GLUE], _sets_scene(fragment)) for fragment in marked]
     pieces = [piece for piece in pieces if piece.tokens]
 
     clauses: list[Clause] = []
@@ -130,7 +142,12 @@ def _continues(clause: Clause, piece: Clause, following: Clause | None, listing:
     # "Sales rose and costs were 5" is two clauses; "the rise in loans and leases was 5" is one.
     if signs and any(token.kind in NAMING for token in clause.tokens[: signs[0]]):
         return False
-    return opening == Kind.AND or listing
+    return opening == Kind.AND or listing or (clause.sets_scene and not signs)
+
+
+def _sets_scene(fragment: Sequence[Token]) -> bool:
+    first = next((token.text for token in fragment if token.kind not in _SEPARATORS), "")
+    return has_han(first) or first in ("in", "for", "at", "on", "within", "excluding", "including", "across", "among")
 
 
 def _with_stranger(tokens: list[Token], sentence: str, in_files: Callable[[str], bool]) -> list[Token]:

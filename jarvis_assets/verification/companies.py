@@ -41,6 +41,11 @@ class Company:
         end = months_before(self.year_end, 12 * (self.year_name - when.year) + 12 - elapsed)
         return self.span(end, when.months or elapsed)
 
+    def may_be_called(self, name: str) -> bool:
+        """A translation or a contraction, such as 招行 for 招商银行, cannot be told from another company's name."""
+        letters = iter(self.name.lower())
+        return has_han(name) != has_han(self.name) or all(letter in letters for letter in name.lower())
+
     @property
     def now(self) -> When:
         """What a statement without a period is taken to mean."""

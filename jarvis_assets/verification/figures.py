@@ -74,7 +74,7 @@ class FigureBook:
                 return [value for each in either for value in self.values(company, each, period, language, parent=parent)]
             return [constant(Decimal(ast.unparse(node)))]
 
-        firm = metric not in shipped_words().subjects.variously_defined.split("|")
+        firm = metric not in shipped_words().subjects["variously_defined"].split("|")
         results = evaluate(ast.parse(ratio.formula, mode="eval").body)
         results = [in_percent(value) if ratio.unit == Unit.PERCENT else value for value in results]
         return [replace(value, unit=_UNITS.get(ratio.unit, value.unit), firm=value.firm and firm) for value in results]

@@ -66,16 +66,9 @@ class Token:
     hedge: Kind | None = None
 
 
-class Subjects(DataFile):
-    negative: str
-    unsigned: str
-    variously_defined: str
-    pivots: str
-
-
 class Words(DataFile):
     cues: dict[Kind, str]
-    subjects: Subjects
+    subjects: dict[str, str]
     names: dict[str, str]
 
 

@@ -38,8 +38,9 @@ class Wording:
         place = self("place", file=proof.file, page=proof.page) if proof.page else proof.file
         return f"{place}, {self('ocr')}" if proof.from_ocr else place
 
-    def amount(self, value: Decimal, unit: str | None) -> str:
+    def amount(self, written: Decimal | str | None, unit: str | None) -> str:
         """To four decimals of the largest usual scale. A proof's `value` holds the exact figure."""
+        value = Decimal(written or 0)
         power, name = next((scale for scale in _SCALES[self.language].items() if abs(value) >= 10 ** scale[0]), (0, ""))
         number = f"{Decimal(plain_number(Decimal(f'{value.scaleb(-power):.4f}'))):,f}{name}"
         return number + (unit if unit == PERCENT else f" {unit.replace('_', ' ')}" if unit else "")

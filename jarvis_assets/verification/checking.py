@@ -1,0 +1,154 @@
+"""Checks statements against evidence. Plain functions: no model, network or database."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from jarvis_assets.verification.assertions import Assertion, Context, assertions_of
+from jarvis_assets.verification.clauses import Clause, clauses_of
+from jarvis_assets.verification.companies import Company
+from jarvis_assets.verification.comparing import Comparison, compare, likely_slip, other_period
+from jarvis_assets.verification.evidence import Evidence
+from jarvis_assets.verification.records import Check, Finding, Part, Proof, worst
+from jarvis_assets.verification.sentences import sentence_spans
+from jarvis_assets.verification.tokens import Kind
+from jarvis_assets.verification.values import Value
+from jarvis_assets.verification.wording import Wording
+
+LONGEST_STATEMENT = 2000
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    locator: str = ""
+    reading: str | None = None
+    """What is parsed, if not the text: a table's cell with its row, column and unit."""
+    headings: tuple[str, ...] = ()
+    """They may name the company and the period."""
+    follows: bool = False
+    """It goes on from the previous statement, in the same paragraph."""
+
+
+def check_statements(statements: Sequence[Statement | str], evidence: Evidence) -> list[Check]:
+    """One check for each statement. A string may hold several sentences, and is supported only if all are."""
+    checks = []
+    context = Context()
+    for each in statements:
+        statement = Statement(each) if isinstance(each, str) else each
+        context = context if statement.follows else _understood(statement.headings, evidence)
+        text = statement.reading or statement.text
+        parts: list[Part] = []
+        for start, end in sentence_spans(text):
+            sentence = _SentenceCheck(text[start:end], evidence, context)
+            parts += sentence.parts()
+            context = sentence.context
+        checks.append(Check.of(statement.text, statement.locator, parts))
+    return checks
+
+
+def _understood(headings: Sequence[str], evidence: Evidence) -> Context:
+    context = Context()
+    for heading in headings:
+        tokens = [token for clause in clauses_of(heading[:200], evidence.lexicon, evidence.mentions) for token in clause.tokens]
+        companies = sorted((token for token in tokens if token.kind == Kind.COMPANY), key=lambda token: not token.meanings)
+        whens = [token.when for token in tokens if token.when and token.when.year]
+        # A heading's unknown words are seldom a company, so they do not displace one that was named.
+        company = companies[0] if companies and (companies[0].meanings or not context.company) else context.company
+        context = Context(company, whens[0] if len(whens) == 1 else context.when)
+    return context
+
+
+class _SentenceCheck:
+    def __init__(self, text: str, evidence: Evidence, context: Context) -> None:
+        self.text = text
+        self.evidence = evidence
+        self.context = context
+        self.say = Wording.like(text)
+        self._narrowed = False
+        """An earlier clause spoke of a segment or product, and a bare "revenue" may still mean that one's."""
+
+    def parts(self) -> list[Part]:
+        fits = len(self.text) <= LONGEST_STATEMENT
+        clauses = clauses_of(self.text, self.evidence.lexicon, self.evidence.mentions) if fits else []
+        if named := next((token for clause in clauses for token in clause.tokens if token.kind == Kind.COMPANY), None):
+            self.context = replace(self.context, company=named)
+        parts = [part for clause in clauses for part in self._clause(clause)]
+        if worst(part.verdict for part in parts) == Finding.UNVERIFIABLE and fits:
+            if proof := self.evidence.prose.verbatim(self.text):
+                return [self._printed(self.text, proof)]
+        return parts or [self._unsaid(self.text, numeric=any(map(str.isdigit, self.text)))]
+
+    def _clause(self, clause: Clause) -> Iterator[Part]:
+        text = self.text[clause.tokens[0].start : clause.tokens[-1].end].strip(" ,;，；。.")
+        before = self.context
+        assertions, self.context = assertions_of(clause, self.text, before)
+        parts = [self._assertion(assertion, clause, text) for assertion in assertions]
+        if worst(part.verdict for part in parts) == Finding.UNVERIFIABLE:
+            if proof := self.evidence.prose.saying(clause, text, replace(self.context, subjects=before.subjects)):
+                parts = [self._printed(text, proof)]
+        self._narrowed |= clause.predicates and any(not subject.metrics for subject in self.context.subjects)
+        yield from parts or [self._unsaid(text, numeric=clause.has(Kind.NUMBER))]
+
+    def _assertion(self, assertion: Assertion, clause: Clause, text: str) -> Part:
+        company, named = self._company(assertion), assertion.company
+        found = compare(assertion, company, self.evidence, self.say.language) if company else None
+        if named and not named.meanings:
+            return self._of_stranger(assertion, named.text, text, company, found)
+        is_main = all(subject.metrics for subject in assertion.subjects)
+        if not found or found.verdict == Finding.UNVERIFIABLE or (found.verdict == Finding.CONTRADICTED and not is_main):
+            if proof := self.evidence.prose.stating(assertion, clause, text):
+                return self._printed(text, proof)
+        if not company or not found:
+            several = not company and len(self.evidence.companies) > 1
+            reason = self.say("which_company") if several else self.say("no_value", subject=assertion.subjects[0].text)
+            return Part(text=text, verdict=Finding.UNVERIFIABLE, reason=reason, numeric=bool(assertion.number))
+        return self._compared(assertion, text, company, found)
+
+    def _company(self, assertion: Assertion) -> Company | None:
+        known = self.evidence.companies
+        if assertion.company and assertion.company.meanings:
+            return known.get(assertion.company.meanings[0])
+        return next(iter(known.values())) if len(known) == 1 else None
+
+    def _compared(self, assertion: Assertion, text: str, company: Company, found: Comparison) -> Part:
+        verdict, value, slip = found.verdict, found.value, ""
+        key = {Finding.SUPPORTED: "agrees", Finding.OUTDATED: "restated", Finding.CONTRADICTED: "shows"}.get(verdict, "in_doubt")
+        if verdict == Finding.CONTRADICTED:
+            undated = not assertion.whens[0].year
+            if undated and (other := other_period(assertion, company, self.evidence, self.say.language)):
+                verdict, value, key = Finding.UNVERIFIABLE, other.value, "no_period"
+            elif self._narrowed:
+                verdict, key = Finding.UNVERIFIABLE, "in_doubt"
+            else:
+                slip = likely_slip(assertion, value, company, self.evidence, self.say)
+        reason = f"{self.say(key, working=self._working(value))} {slip}".strip()
+        return Part(text=text, verdict=verdict, reason=reason, sources=_proofs(value), numeric=bool(assertion.number))
+
+    def _of_stranger(self, assertion: Assertion, stranger: str, text: str, company: Company | None, found: Comparison | None) -> Part:
+        """Another company's figure cannot be checked, unless it is evidently this company's under the wrong name."""
+        quantity = assertion.number.quantity if assertion.number else None
+        telling = quantity and abs(quantity.value) >= 30 * quantity.step
+        if company and found and found.verdict == Finding.SUPPORTED and telling and stranger in text and not company.may_be_called(stranger):
+            reason = self.say("other_company", company=company.name, stranger=stranger, working=self._working(found.value))
+            return Part(text=text, verdict=Finding.CONTRADICTED, reason=reason, sources=_proofs(found.value), numeric=True)
+        return Part(text=text, verdict=Finding.UNVERIFIABLE, reason=self.say("stranger", stranger=stranger), numeric=bool(quantity))
+
+    def _working(self, value: Value) -> str:
+        inputs = [
+            f"{name} {proof.period} {self.say.amount(proof.value, proof.unit)} ({self.say.place(proof)})"
+            for name, proof in value.inputs
+        ]
+        if value.formula == "{}":
+            return inputs[0]
+        return f"{self.say.amount(value.amount, value.unit)} = {value.formula.format(*inputs)}"
+
+    def _printed(self, text: str, proof: Proof) -> Part:
+        reason = f"{self.say('printed', quote=' '.join(proof.quote.split()))} ({self.say.place(proof)})"
+        return Part(text=text, verdict=Finding.SUPPORTED, reason=reason, sources=(proof,))
+
+    def _unsaid(self, text: str, *, numeric: bool) -> Part:
+        return Part(text=text, verdict=Finding.UNVERIFIABLE, reason=self.say("no_passage", clause=text[:200]), numeric=numeric)
+
+
+def _proofs(value: Value) -> tuple[Proof, ...]:
+    return tuple(dict.fromkeys(proof for _, proof in value.inputs))

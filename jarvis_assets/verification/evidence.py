@@ -1,0 +1,81 @@
+"""What statements are checked against: main figures first, then any table cell, then sentences."""
+
+import copy
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, reduce
+from typing import Self
+
+from jarvis_assets.core.records import EvidenceChunk
+from jarvis_assets.documents.pages_records import Page, PagedDocument
+from jarvis_assets.financials.records import Financials
+from jarvis_assets.retrieval.ranking import shown
+from jarvis_assets.verification.cells import CellBook
+from jarvis_assets.verification.clauses import Subject
+from jarvis_assets.verification.companies import Company, companies_of, company_names
+from jarvis_assets.verification.figures import FigureBook, combine, is_one_period, metric_names
+from jarvis_assets.verification.periods import When
+from jarvis_assets.verification.prose import ProseBook
+from jarvis_assets.verification.tokens import Lexicon, folded
+from jarvis_assets.verification.values import Value, add, share
+
+_MOST_CANDIDATES = 24
+_REVENUE = Subject("revenue", frozenset({"#revenue"}), ("revenue",))
+
+
+class Evidence:
+    """Tables and sentences are indexed only when a statement needs them."""
+
+    def __init__(self, financials: Financials, documents: Sequence[PagedDocument] = ()) -> None:
+        self.companies = companies_of(financials)
+        self.figures = FigureBook(financials)
+        self.lexicon = Lexicon(metric_names(), company_names(financials))
+        self._owners = {filing.file: self.companies.get(filing.company) for filing in financials.filings}
+        self._take(documents)
+
+    def citing(self, chunks: Sequence[EvidenceChunk]) -> Self:
+        """The same figures, with only these passages. Cheap enough to call for each sentence of a report."""
+        pages: dict[tuple[str, str], list[Page]] = defaultdict(list)
+        for chunk in chunks:
+            pages[chunk.source_id, chunk.file].append(Page(chunk.page or 0, shown(chunk), chunk.from_ocr))
+        narrowed = copy.copy(self)
+        narrowed._take([PagedDocument(file, source, "passages", tuple(each)) for (source, file), each in pages.items()])
+        return narrowed
+
+    def _take(self, documents: Sequence[PagedDocument]) -> None:
+        self.documents = documents
+        self.prose = ProseBook([(document, self._owners.get(document.name)) for document in documents], self.lexicon)
+        self._cells: dict[str, CellBook] = {}
+        vars(self).pop("_all_text", None)
+
+    @cached_property
+    def _all_text(self) -> str:
+        return "".join(folded("".join(page.text.split())) for document in self.documents for page in document.pages)
+
+    def mentions(self, name: str) -> bool:
+        return folded("".join(name.split())) in self._all_text
+
+    def values(self, company: Company, subjects: Sequence[Subject], whens: Sequence[When], language: str) -> list[Value]:
+        """Each reading of the subjects' sum over the periods."""
+        terms = [self._values(company, subject, when, language) for subject in subjects for when in whens]
+        sums = reduce(lambda left, right: combine(add, left, right)[:_MOST_CANDIDATES], terms)
+        return sums if len(whens) > 1 else [value for value in sums if is_one_period(value)]
+
+    def _values(self, company: Company, subject: Subject, when: When, language: str) -> list[Value]:
+        found = [
+            value.negated() if subject.negative else value
+            for metric in subject.metrics
+            for value in self.figures.values(company, metric, when, language, parent=subject.parent)
+        ]
+        if found and all(value.firm for value in found):
+            return found
+        if company.name not in self._cells:
+            own = [document for document in self.documents if self._owners.get(document.name) == company]
+            self._cells[company.name] = CellBook(company, own, self.lexicon)
+        found += self._cells[company.name].values(subject, when)[:_MOST_CANDIDATES]
+        if not found and "margin" in subject.words:
+            profit = replace(subject, words=subject.words - {"margin"})
+            margins = combine(share, self._values(company, profit, when, language), self._values(company, _REVENUE, when, language))
+            return [replace(value, firm=False) for value in margins if is_one_period(value)]
+        return found

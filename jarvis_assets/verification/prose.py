@@ -1,0 +1,205 @@
+"""Finds a sentence of the files that says what a clause says. Prose can support a statement but never contradict one."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from jarvis_assets.core.text import plain
+from jarvis_assets.documents.pages_records import Page, PagedDocument
+from jarvis_assets.retrieval.layout import is_title, split_row
+from jarvis_assets.retrieval.ranking import best_first, bm25
+from jarvis_assets.retrieval.terms import has_han, query_terms, searchable
+from jarvis_assets.verification.assertions import Assertion, Context, Role, assertions_of
+from jarvis_assets.verification.clauses import Clause, clauses_of, listed_words, words_of
+from jarvis_assets.verification.companies import Company
+from jarvis_assets.verification.periods import When
+from jarvis_assets.verification.records import Proof
+from jarvis_assets.verification.rounding import Fit, fit, in_unit
+from jarvis_assets.verification.sentences import sentence_spans
+from jarvis_assets.verification.tokens import SIGNS, Kind, Lexicon, Token
+
+_CANDIDATES = 12
+_LONGEST_SENTENCE = 1500
+_FEWEST_WORDS = 4
+"""Of a clause without a number. Fewer can be found together in any long file."""
+
+
+@dataclass(frozen=True)
+class _Sentence:
+    file: str
+    page: Page
+    text: str
+    company: Company | None
+
+    @property
+    def proof(self) -> Proof:
+        return Proof(file=self.file, page=self.page.number, quote=self.text, from_ocr=self.page.from_ocr)
+
+
+@dataclass(frozen=True)
+class _Said:
+    """A clause of the files."""
+
+    sentence: _Sentence
+    clause: Clause
+    assertions: list[Assertion]
+    around: frozenset[str]
+    """The words of its whole sentence."""
+    when: When | None
+    speaker: tuple[str, ...]
+
+
+class ProseBook:
+    def __init__(self, documents: Sequence[tuple[PagedDocument, Company | None]], lexicon: Lexicon) -> None:
+        self._documents = documents
+        self._lexicon = lexicon
+        self._parsed: dict[int, list[_Said]] = {}
+
+    @cached_property
+    def _sentences(self) -> list[_Sentence]:
+        return [
+            _Sentence(document.name, page, text, company)
+            for document, company in self._documents
+            for page in document.pages
+            for text in _prose_of(page.text)
+            if len(text) < _LONGEST_SENTENCE
+        ]
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return [searchable(sentence.text) for sentence in self._sentences]
+
+    def _nearest(self, text: str) -> list[int]:
+        return best_first(bm25(self._texts, query_terms(text)))[:_CANDIDATES]
+
+    def verbatim(self, statement: str) -> Proof | None:
+        """The same whole sentence. A part of one could have lost its "not"."""
+        nearest = (self._sentences[at] for at in self._nearest(statement))
+        return next((each.proof for each in nearest if _letters(each.text) == _letters(statement)), None)
+
+    def stating(self, assertion: Assertion, clause: Clause, text: str) -> Proof | None:
+        return self._first(text, assertion.company, lambda said: _states(said, assertion, clause))
+
+    def saying(self, clause: Clause, text: str, context: Context) -> Proof | None:
+        return self._first(text, context.company, lambda said: _says(said, clause, context))
+
+    def _first(self, text: str, company: Token | None, test: Callable[[_Said], bool]) -> Proof | None:
+        for at in self._nearest(text):
+            if at not in self._parsed:
+                self._parsed[at] = list(self._parse(self._sentences[at]))
+            for said in self._parsed[at]:
+                if (not company or company.meanings == said.speaker != ()) and test(said):
+                    return said.sentence.proof
+        return None
+
+    def _parse(self, sentence: _Sentence) -> Iterator[_Said]:
+        # A line break inside a Chinese word is not a space.
+        text = re.sub(r"(?<=[^\x00-\x7f])\n|\n(?=[^\x00-\x7f])", "", sentence.text)
+        clauses = clauses_of(text, self._lexicon, lambda _: True)
+        around = words_of([token for clause in clauses for token in clause.tokens])
+        context = Context(when=sentence.company.now if sentence.company else None)
+        for clause in clauses:
+            assertions, context = assertions_of(clause, text, context)
+            owner = (sentence.company.name,) if sentence.company else ()
+            yield _Said(sentence, clause, assertions, around, context.when, context.company.meanings if context.company else owner)
+
+
+def _letters(text: str) -> tuple[str, list[str]]:
+    return plain(text), re.findall(r"-?\d[\d.]*\d|-?\d|%", text.replace(",", ""))
+
+
+def _prose_of(page: str) -> Iterator[str]:
+    """Sentences, joined across wrapped lines and kept apart from rows and titles."""
+    start = end = 0
+    for line in re.finditer(r".*\n?", page):
+        text = line[0].strip()
+        ends_sentence = text.endswith((".", "。", ";", "；", ",", "，"))
+        if not text or "|" in text or (not ends_sentence and (len(split_row(text)[1]) > 1 or is_title(text[:200]))):
+            yield from (page[start + a : start + b] for a, b in sentence_spans(page[start:end]))
+            start = line.end()
+        end = line.end()
+
+
+def _states(said: _Said, claim: Assertion, clause: Clause) -> bool:
+    """The same number or direction, in the same role and period, about the same thing."""
+    for theirs in said.assertions:
+        same_move = (SIGNS[claim.sign.kind] if claim.sign else 0) == (SIGNS[theirs.sign.kind] if theirs.sign else 0)
+        if claim.role != theirs.role or not same_move or bool(claim.whole) != bool(theirs.whole) or claim.rival != theirs.rival:
+            continue
+        if claim.number and not (theirs.number and _same_number(claim.number, theirs.number)):
+            continue
+        company = said.sentence.company
+        if len(claim.whens) > 1 or not _same_period(claim.whens[0], theirs.whens[0], company):
+            continue
+        if claim.role != Role.LEVEL and claim.base and theirs.base:
+            bases = claim.base.seen_from(claim.whens[0]), theirs.base.seen_from(theirs.whens[0])
+            if not _same_period(bases[0].shaped_like(claim.whens[0]), bases[1].shaped_like(theirs.whens[0]), company):
+                continue
+        if _same_subject(claim, theirs, said) and _same_pivots(clause, said):
+            return True
+    return False
+
+
+def _same_subject(claim: Assertion, theirs: Assertion, said: _Said) -> bool:
+    ours, their = claim.subjects[0], theirs.subjects[0]
+    if len(claim.subjects) + len(theirs.subjects) > 2 or (ours.parent, ours.negative) != (their.parent, their.negative):
+        return False
+    if claim.whole and theirs.whole and not claim.whole.words <= theirs.whole.words:
+        return False
+    wanted = ours.words - listed_words("optional")
+    if ours.metrics or not claim.number:
+        return wanted == their.words - listed_words("optional")
+    # "Overseas revenue" is not "revenue": what narrows the source's subject must be in the claim too.
+    return bool(wanted & their.words) and their.modifiers <= ours.words and _covers(said.around, wanted)
+
+
+def _covers(theirs: frozenset[str], ours: frozenset[str]) -> bool:
+    return ours <= theirs
+
+
+def _same_number(ours: Token, theirs: Token) -> bool:
+    if not ours.quantity or not theirs.quantity or (ours.quantity.unit is None) != (theirs.quantity.unit is None):
+        return False
+    written = in_unit(ours.quantity, theirs.quantity.unit)
+    if theirs.hedge in (Kind.OVER, Kind.UNDER) and ours.hedge != theirs.hedge:
+        return False
+    return written is not None and fit(*written, ours.hedge, theirs.quantity.value) == Fit.AGREES
+
+
+def _same_period(ours: When, theirs: When, company: Company | None) -> bool:
+    if not ours.year:
+        return not ours.years_back or ours == theirs
+    span = company.span_of(theirs) if company else None
+    return ours.covers(span) if span else ours == theirs
+
+
+def _same_pivots(clause: Clause, said: _Said) -> bool:
+    pivots = listed_words("pivots")
+    return words_of(clause.tokens) & pivots == words_of(said.clause.tokens) & pivots
+
+
+def _says(said: _Said, clause: Clause, context: Context) -> bool:
+    """The same words in the same order, with the same numbers, directions and periods."""
+    ours, theirs = _sequence(clause.tokens), iter(_sequence(said.clause.tokens))
+    fewest = _FEWEST_WORDS * (2 if any(map(has_han, ours)) else 1)
+    if len(ours) < fewest or not all(word in theirs for word in ours) or not _same_pivots(clause, said):
+        return False
+    if clause.has(Kind.CAUSE) and not (said.clause.has(Kind.CAUSE) and all(each.words <= said.around for each in context.subjects)):
+        return False
+    dated = clause.has(Kind.PERIOD, Kind.NUMBER) and context.when
+    return not dated or bool(said.when and context.when and _same_period(context.when, said.when, said.sentence.company))
+
+
+def _sequence(tokens: Sequence[Token]) -> list[str]:
+    return [
+        word
+        for token in tokens
+        for word in (
+            [f"{token.quantity.value.normalize()} {token.quantity.unit} {token.hedge}"]
+            if token.quantity
+            else [str(SIGNS[token.kind])]
+            if token.kind in SIGNS
+            else sorted(words_of([token]))
+        )
+    ]
