@@ -2,13 +2,14 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from jarvis_assets.cli.console import FILE, json_option, offline_option, print_json, say
+from jarvis_assets.core.errors import InputError
 from jarvis_assets.core.ids import digest_of
-from jarvis_assets.retrieval.index import FileIndex, cached_index, index_chunks
+from jarvis_assets.retrieval.index import FileIndex, cached_index, index_case
 from jarvis_assets.retrieval.search import Hit, search_files
 from resources.embeddings import Embeddings
 from resources.errors import ResourceError
@@ -66,7 +67,21 @@ def _read(home: Home, path: Path) -> "PagedDocument":
 
 
 def _stored_case(home: Home, case_id: str) -> tuple[list[FileIndex], Path]:
-    raise NotImplementedError
+    from jarvis_assets.defs.catalog import open_warehouse, whole_catalog
+    from resources.cases import CaseRegister
+
+    case = CaseRegister(home).get(case_id)
+    warehouse = open_warehouse(home)
+
+    def rows(concept: str) -> list[Any]:
+        tables = [each for each in whole_catalog().by_case(case.workflow) if (each.concept or each.name) == concept]
+        return [row for table in tables for row in warehouse.read(table, case_id)]
+
+    with warehouse.connect():
+        sources, chunks = rows("sources"), rows("evidence_chunks")
+    if not chunks:
+        raise InputError(f"Case {case_id} has no stored text; its status is {case.status}")
+    return index_case(sources, chunks), home.case_folder(case.workflow, case_id)
 
 
 def _ranked(home: Home, cache: Path, question: str, indexes: list[FileIndex], top: int) -> tuple[list[Hit], str]:

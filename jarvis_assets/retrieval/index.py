@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from jarvis_assets.retrieval.terms import searchable
 
 if TYPE_CHECKING:
-    from jarvis_assets.core.records import EvidenceChunk
-    from jarvis_assets.documents.pages_records import PagedDocument
+    from jarvis_assets.core.records import EvidenceChunk, Gap, Source
+    from jarvis_assets.documents.pages_records import PagedDocument, PageGap
 
 FORMAT_VERSION = 1
 
@@ -45,21 +45,25 @@ def index_document(document: "PagedDocument") -> FileIndex:
     for passage in cut_passages([page.text for page in document.pages]):
         page = document.pages[passage.page]
         entries.append(_entry("\n".join([*passage.head, passage.text]), page.number, f"p. {page.number}", page.from_ocr))
-    return FileIndex(document.name, document.digest, entries, [{"locator": gap.locator, "reason": gap.reason} for gap in document.gaps])
+    return FileIndex(document.name, document.digest, entries, _unread(document.gaps))
 
 
-def index_chunks(chunks: Sequence["EvidenceChunk"]) -> list[FileIndex]:
+def index_case(sources: Sequence["Source"], chunks: Sequence["EvidenceChunk"]) -> list[FileIndex]:
     """The chunks of a stored case, as one index for each source."""
     from jarvis_assets.retrieval.passages import LONGEST_PASSAGE
     from jarvis_assets.retrieval.splitting import split_spans
 
-    entries: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    entries: dict[str, list[Entry]] = defaultdict(list)
     for chunk in chunks:
         head = "".join(f"{line}\n" for line in chunk.headings if line not in chunk.text)[-LONGEST_PASSAGE // 5 :]
         for start, end in split_spans(chunk.text, LONGEST_PASSAGE - len(head)):
             entry = _entry(head + chunk.text[start:end], chunk.page, chunk.locator, chunk.from_ocr)
-            entries[chunk.source_id, chunk.file].append(entry)
-    return [FileIndex(file, source_id, listed, []) for (source_id, file), listed in entries.items()]
+            entries[chunk.source_id].append(entry)
+    return [FileIndex(each.name, each.digest, entries[each.source_id], _unread(each.gaps)) for each in sources]
+
+
+def _unread(gaps: Sequence["Gap | PageGap"]) -> list[dict[str, str]]:
+    return [{"locator": gap.locator, "reason": gap.reason} for gap in gaps]
 
 
 def _entry(text: str, page: int | None, locator: str, from_ocr: bool) -> Entry:
@@ -74,11 +78,12 @@ def _entry(text: str, page: int | None, locator: str, from_ocr: bool) -> Entry:
 def cached_index(cache: Path, digest: str, name: str, read: Callable[[], "PagedDocument"]) -> FileIndex:
     stored = cache / f"{digest}.search{FORMAT_VERSION}.json"
     try:
-        return FileIndex(name, digest, [Entry(*fields) for fields in json.loads(stored.read_bytes())], [])
-    except (FileNotFoundError, ValueError, TypeError):
-        index = index_document(read())
-    # A file with unread pages is indexed afresh, since OCR may be at hand the next time.
-    if not index.unread:
+        rows, unread = json.loads(stored.read_bytes())
+        return FileIndex(name, digest, [Entry(*fields) for fields in rows], unread)
+    except (FileNotFoundError, ValueError, TypeError):  # A half-written entry is no JSON, and is made again.
+        document = read()
+    index = index_document(document)
+    if not any(gap.retry for gap in document.gaps):
         rows = [list(vars(entry).values()) for entry in index.entries]
-        stored.write_bytes(json.dumps(rows, ensure_ascii=False).encode("utf-8", "replace"))
+        stored.write_bytes(json.dumps([rows, index.unread], ensure_ascii=False).encode("utf-8", "replace"))
     return index

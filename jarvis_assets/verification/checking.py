@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from jarvis_assets.verification.assertions import Assertion, Context, assertions_of
-from jarvis_assets.verification.clauses import Clause, clauses_of
+from jarvis_assets.verification.clauses import Clause, clauses_of, subject_of
 from jarvis_assets.verification.companies import Company
 from jarvis_assets.verification.comparing import Comparison, compare, likely_slip, other_period
 from jarvis_assets.verification.evidence import Evidence
@@ -54,7 +54,8 @@ def _understood(headings: Sequence[str], evidence: Evidence) -> Context:
         whens = [token.when for token in tokens if token.when and token.when.year]
         # A heading's unknown words are seldom a company, so they do not displace one that was named.
         company = companies[0] if companies and (companies[0].meanings or not context.company) else context.company
-        context = Context(company, whens[0] if len(whens) == 1 else context.when)
+        subject = subject_of(tokens, heading)
+        context = Context(company, whens[0] if len(whens) == 1 else context.when, (subject,) if subject.metrics else ())
     return context
 
 
