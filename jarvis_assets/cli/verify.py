@@ -25,12 +25,20 @@ _COLOURS = {"contradicted": "red", "outdated": "yellow", "supported": "green"}
 @click.argument("more", metavar="--against FILE...", nargs=-1, type=FILE)
 @click.option("--against", required=True, multiple=True, type=FILE, help="The files that the draft should agree with.")
 @click.option("--out", type=FOLDER, help="Write the report here and, for a Word draft, a copy with comments.")
-@click.option("--strict", is_flag=True, help="Exit 1 if anything is contradicted or outdated, or a number unverifiable.")
+@click.option(
+    "--strict", is_flag=True, help="Exit 1 if anything is contradicted or outdated, or a number unverifiable."
+)
 @click.option("--judge", is_flag=True, help="Send unverifiable prose, with passages, to the configured model.")
 @offline_option
 @json_option
 def verify(
-    draft: Path, more: tuple[Path, ...], against: tuple[Path, ...], out: Path | None, strict: bool, judge: bool, as_json: bool
+    draft: Path,
+    more: tuple[Path, ...],
+    against: tuple[Path, ...],
+    out: Path | None,
+    strict: bool,
+    judge: bool,
+    as_json: bool,
 ) -> None:
     """Check every statement and table cell of DRAFT (Markdown, text, Word or PDF) against the files."""
     result, placed = _check(Home.current(), draft, list(dict.fromkeys((*against, *more))), judge)
@@ -85,7 +93,9 @@ def _judged(home: Home, checks: Sequence["Check"], documents: Sequence["PagedDoc
     say(f"Sending unverifiable sentences and passages to {', '.join(models.recipients(Role.REVIEWER))}")
     chunks = []
     for each in documents:
-        source = Source(case_id="", source_id=each.digest, name=each.name, digest=each.digest, format=each.format, characters=0)
+        source = Source(
+            case_id="", source_id=each.digest, name=each.name, digest=each.digest, format=each.format, characters=0
+        )
         chunks += passages_of("verify", source, each)
     judged, failures = judge_prose(checks, chunks, models)
     for failure in failures:

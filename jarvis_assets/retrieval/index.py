@@ -44,7 +44,9 @@ def index_document(document: "PagedDocument") -> FileIndex:
     entries = []
     for passage in cut_passages([page.text for page in document.pages]):
         page = document.pages[passage.page]
-        entries.append(_entry("\n".join([*passage.head, passage.text]), page.number, f"p. {page.number}", page.from_ocr))
+        entries.append(
+            _entry("\n".join([*passage.head, passage.text]), page.number, f"p. {page.number}", page.from_ocr)
+        )
     return FileIndex(document.name, document.digest, entries, _unread(document.gaps))
 
 

@@ -58,9 +58,13 @@ def _lexical_scores(question: Question, entries: Sequence[Entry], pages: Sequenc
     scores = [0.0] * len(entries)
     for page, page_score in zip(pages, of_page, strict=True):
         for place in page:
-            scores[place] = (own[place] + page_score) / 2 + _TITLE_WEIGHT * titled[place] + _ROW_WEIGHT * itemized[place]
+            scores[place] = (
+                (own[place] + page_score) / 2 + _TITLE_WEIGHT * titled[place] + _ROW_WEIGHT * itemized[place]
+            )
     for name, weight in question.statements.items():
-        fits = _scaled([_statement_fit(shipped_topics().statements[name], [entries[at] for at in page]) for page in pages])
+        fits = _scaled(
+            [_statement_fit(shipped_topics().statements[name], [entries[at] for at in page]) for page in pages]
+        )
         for page, fit in zip(pages, fits, strict=True):
             for place in page:
                 scores[place] += weight * fit**2
@@ -73,7 +77,11 @@ def _statement_fit(statement: Statement, page: Sequence[Entry]) -> float:
     wanted = [title.replace(" ", "") for title in phrases(statement.titles)]
     lines = "\n".join(entry.titles for entry in page).replace(" ", "")
     titles = [
-        line for title in wanted if title in lines for line in lines.split("\n") if title in line and len(line) < _LONGEST_TITLE
+        line
+        for title in wanted
+        if title in lines
+        for line in lines.split("\n")
+        if title in line and len(line) < _LONGEST_TITLE
     ]
     if not titles:
         return 0

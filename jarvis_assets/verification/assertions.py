@@ -62,12 +62,14 @@ class _Run:
 
 def assertions_of(clause: Clause, sentence: str, context: Context) -> tuple[list[Assertion], Context]:
     """No assertions means that the clause can only be compared with the files' own sentences."""
-    companies = list({token.meanings or token.text: token for token in clause.tokens if token.kind == Kind.COMPANY}.values())
+    companies = list(
+        {token.meanings or token.text: token for token in clause.tokens if token.kind == Kind.COMPANY}.values()
+    )
     runs = _runs(clause)
     subjects = _subjects(clause, sentence, runs) or context.subjects
     currents, base = _periods(clause, runs, context.when)
     after = Context(companies[-1] if companies else context.company, currents[-1], subjects)
-    if not subjects or clause.has(Kind.CAUSE) and not runs:
+    if not subjects or (clause.has(Kind.CAUSE) and not runs):
         return [], after
 
     other = subject_of(clause.other, sentence) if clause.other else None
@@ -108,7 +110,11 @@ def _runs(clause: Clause) -> list[_Run]:
             between.append(token)
             continue
         last = runs[-1].numbers[-1].quantity if runs else None
-        if last and last.unit == token.quantity.unit and all(each.kind == Kind.AND or each.text == "," for each in between):
+        if (
+            last
+            and last.unit == token.quantity.unit
+            and all(each.kind == Kind.AND or each.text == "," for each in between)
+        ):
             runs[-1].numbers.append(token)
         else:
             if runs:
@@ -130,7 +136,11 @@ def _give_role(run: _Run, clause: Clause, taken: Sequence[Token]) -> None:
     # What stands last before the number, looking past a period in 由2023年的… but not in "from 2022 to 2023 was…".
     near = [token for token in cues if token.kind != Kind.PERIOD or not has_han(token.text)]
     lead = near[-1].kind if near else None
-    if lead in (Kind.TO, Kind.FROM) and sum(token.kind == Kind.PERIOD for token in cues) > 1 and cues[-1].kind == Kind.PERIOD:
+    if (
+        lead in (Kind.TO, Kind.FROM)
+        and sum(token.kind == Kind.PERIOD for token in cues) > 1
+        and cues[-1].kind == Kind.PERIOD
+    ):
         lead = None
     trailing = run.after[1:2] if run.after and run.after[0].kind == Kind.YEARLY else run.after[:1]
     is_rate = _is_rate(run.numbers[0])
@@ -156,7 +166,9 @@ def _moves_on(after: Sequence[Token]) -> bool:
 def _is_cut_off(sign: Token, cues: Sequence[Token], clause: Clause) -> bool:
     """In "profit fell, and was 5" the 5 is a level; in "the fall in profit, in 2024, was 5" it is the fall."""
     is_verb = any(token.kind in NAMING and token.start < sign.start for token in clause.tokens)
-    return is_verb and any(token.kind in (Kind.PAUSE, Kind.AND) and token.text != ":" for token in cues[cues.index(sign) :])
+    return is_verb and any(
+        token.kind in (Kind.PAUSE, Kind.AND) and token.text != ":" for token in cues[cues.index(sign) :]
+    )
 
 
 def _subjects(clause: Clause, sentence: str, runs: Sequence[_Run]) -> tuple[Subject, ...]:
@@ -192,7 +204,7 @@ def _periods(clause: Clause, runs: Sequence[_Run], understood: When | None) -> t
         dated = [(others[0] if others else When(years_back=0)).seen_from(understood or When())]
         dated = [understood] if understood and not others else dated
     shape = next((when for when in [*dated, *(token.when for token in bases)] if when and not when.is_bare_year), None)
-    if shape and (len(dated) > 1 and clause.has(Kind.AND) or any(when.same_part for when in dated)):
+    if shape and ((len(dated) > 1 and clause.has(Kind.AND)) or any(when.same_part for when in dated)):
         dated = [when.shaped_like(shape) for when in dated]
 
     base = bases[-1].when if bases else None
@@ -237,7 +249,9 @@ def _spread(seed: Assertion, run: _Run, companies: Sequence[Token], clause: Clau
     if count == 1 and run.periods and (own := run.periods[0].when) and not clause.has(Kind.SUM):
         own = _A_YEAR_EARLIER if own == When(same_part=True) and run is not None and run.is_base else own
         inherits = run.is_base or own.same_part
-        seed = replace(seed, whens=((own.shaped_like(seed.whens[-1]) if inherits and own.year else own).seen_from(seed.whens[-1]),))
+        seed = replace(
+            seed, whens=((own.shaped_like(seed.whens[-1]) if inherits and own.year else own).seen_from(seed.whens[-1]),)
+        )
     elif run.is_base and seed.base:
         earlier = seed.base.shaped_like(seed.whens[-1]) if seed.base.year else seed.base.seen_from(seed.whens[-1])
         seed = replace(seed, whens=(earlier,))
@@ -254,8 +268,12 @@ def _spread(seed: Assertion, run: _Run, companies: Sequence[Token], clause: Clau
     if "company" in long:
         return [replace(seed, number=number, company=each) for number, each in zip(run.numbers, companies, strict=True)]
     if "whens" in long:
-        return [replace(seed, number=number, whens=(each,)) for number, each in zip(run.numbers, seed.whens, strict=True)]
-    return [replace(seed, number=number, subjects=(each,)) for number, each in zip(run.numbers, seed.subjects, strict=True)]
+        return [
+            replace(seed, number=number, whens=(each,)) for number, each in zip(run.numbers, seed.whens, strict=True)
+        ]
+    return [
+        replace(seed, number=number, subjects=(each,)) for number, each in zip(run.numbers, seed.subjects, strict=True)
+    ]
 
 
 def _says_one_thing_twice(assertions: Sequence[Assertion]) -> bool:

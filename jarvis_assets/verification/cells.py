@@ -22,8 +22,14 @@ from jarvis_assets.verification.records import Proof
 from jarvis_assets.verification.tokens import SIGNS, Kind, Lexicon, stems
 from jarvis_assets.verification.values import Value
 
-_ASIDE = re.compile(r"\([^()]*\)|[,—–-] ?net\b.*|\bnet of\b.*|,? (?:including|less) .*|^[一二三四五六七八九十\d]{1,2}[、.]|^(?:其中|加|减):", re.I)
-_UNSCALED = re.compile(r"(?i)per (?:\w+ ){0,2}(?:share|unit)|price|每股|\(人\)|人数|数量|number of|%|\brat(?:e|io)\b|率|比例")
+_ASIDE = re.compile(
+    r"\([^()]*\)|[,—–-] ?net\b.*|\bnet of\b.*|,? (?:including|less) .*"
+    r"|^[一二三四五六七八九十\d]{1,2}[、.]|^(?:其中|加|减):",
+    re.I,
+)
+_UNSCALED = re.compile(
+    r"(?i)per (?:\w+ ){0,2}(?:share|unit)|price|每股|\(人\)|人数|数量|number of|%|\brat(?:e|io)\b|率|比例"
+)
 _CAPTION_LINES = 7
 
 
@@ -69,15 +75,16 @@ class CellBook:
             found = [(entry, value) for entry, value in found if entry.table.title] or found
             if len({(abs(value.amount), value.span) for _, value in found}) > len({value.span for _, value in found}):
                 return []
-        return [
-            replace(value, firm=value.firm and wanted <= entry.label | entry.section) for entry, value in found
-        ]
+        return [replace(value, firm=value.firm and wanted <= entry.label | entry.section) for entry, value in found]
 
     def _entries(self, table: Table, file: str) -> Iterator[_Entry]:
         lead = [line.text for line in table.above[-_CAPTION_LINES:]]
         sentences = [at for at, text in enumerate(lead) if is_sentence(text)]
         if sentences:
-            lead = [re.split(r"(?<=[.。]) ?(?=[A-Z\u4e00-\u9fff])", lead[sentences[-1]])[-1], *lead[sentences[-1] + 1 :]]
+            lead = [
+                re.split(r"(?<=[.。]) ?(?=[A-Z\u4e00-\u9fff])", lead[sentences[-1]])[-1],
+                *lead[sentences[-1] + 1 :],
+            ]
         caption, section = self._words(" ".join(lead)), ""
         for row in table.rows:
             above = [line.text for line in row.above]

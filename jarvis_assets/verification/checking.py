@@ -49,8 +49,14 @@ def check_statements(statements: Sequence[Statement | str], evidence: Evidence) 
 def _understood(headings: Sequence[str], evidence: Evidence) -> Context:
     context = Context()
     for heading in headings:
-        tokens = [token for clause in clauses_of(heading[:200], evidence.lexicon, evidence.mentions) for token in clause.tokens]
-        companies = sorted((token for token in tokens if token.kind == Kind.COMPANY), key=lambda token: not token.meanings)
+        tokens = [
+            token
+            for clause in clauses_of(heading[:200], evidence.lexicon, evidence.mentions)
+            for token in clause.tokens
+        ]
+        companies = sorted(
+            (token for token in tokens if token.kind == Kind.COMPANY), key=lambda token: not token.meanings
+        )
         whens = [token.when for token in tokens if token.when and token.when.year]
         # A heading's unknown words are seldom a company, so they do not displace one that was named.
         company = companies[0] if companies and (companies[0].meanings or not context.company) else context.company
@@ -96,9 +102,12 @@ class _SentenceCheck:
         if named and not named.meanings:
             return self._of_stranger(assertion, named.text, text, company, found)
         is_main = all(subject.metrics for subject in assertion.subjects)
-        if not found or found.verdict == Finding.UNVERIFIABLE or (found.verdict == Finding.CONTRADICTED and not is_main):
-            if proof := self.evidence.prose.stating(assertion, clause, text):
-                return self._printed(text, proof)
+        if (
+            not found
+            or found.verdict == Finding.UNVERIFIABLE
+            or (found.verdict == Finding.CONTRADICTED and not is_main)
+        ) and (proof := self.evidence.prose.stating(assertion, clause, text)):
+            return self._printed(text, proof)
         if not company or not found:
             several = not company and len(self.evidence.companies) > 1
             reason = self.say("which_company") if several else self.say("no_value", subject=assertion.subjects[0].text)
@@ -113,7 +122,9 @@ class _SentenceCheck:
 
     def _compared(self, assertion: Assertion, text: str, company: Company, found: Comparison) -> Part:
         verdict, value, slip = found.verdict, found.value, ""
-        key = {Finding.SUPPORTED: "agrees", Finding.OUTDATED: "restated", Finding.CONTRADICTED: "shows"}.get(verdict, "in_doubt")
+        key = {Finding.SUPPORTED: "agrees", Finding.OUTDATED: "restated", Finding.CONTRADICTED: "shows"}.get(
+            verdict, "in_doubt"
+        )
         if verdict == Finding.CONTRADICTED:
             undated = not assertion.whens[0].year
             if undated and (other := other_period(assertion, company, self.evidence, self.say.language)):
@@ -125,14 +136,32 @@ class _SentenceCheck:
         reason = f"{self.say(key, working=self._working(value))} {slip}".strip()
         return Part(text=text, verdict=verdict, reason=reason, sources=_proofs(value), numeric=bool(assertion.number))
 
-    def _of_stranger(self, assertion: Assertion, stranger: str, text: str, company: Company | None, found: Comparison | None) -> Part:
+    def _of_stranger(
+        self, assertion: Assertion, stranger: str, text: str, company: Company | None, found: Comparison | None
+    ) -> Part:
         """Another company's figure cannot be checked, unless it is evidently this company's under the wrong name."""
         quantity = assertion.number.quantity if assertion.number else None
         telling = quantity and abs(quantity.value) >= 30 * quantity.step
-        if company and found and found.verdict == Finding.SUPPORTED and telling and stranger in text and not company.may_be_called(stranger):
-            reason = self.say("other_company", company=company.name, stranger=stranger, working=self._working(found.value))
-            return Part(text=text, verdict=Finding.CONTRADICTED, reason=reason, sources=_proofs(found.value), numeric=True)
-        return Part(text=text, verdict=Finding.UNVERIFIABLE, reason=self.say("stranger", stranger=stranger), numeric=bool(quantity))
+        if (
+            company
+            and found
+            and found.verdict == Finding.SUPPORTED
+            and telling
+            and stranger in text
+            and not company.may_be_called(stranger)
+        ):
+            reason = self.say(
+                "other_company", company=company.name, stranger=stranger, working=self._working(found.value)
+            )
+            return Part(
+                text=text, verdict=Finding.CONTRADICTED, reason=reason, sources=_proofs(found.value), numeric=True
+            )
+        return Part(
+            text=text,
+            verdict=Finding.UNVERIFIABLE,
+            reason=self.say("stranger", stranger=stranger),
+            numeric=bool(quantity),
+        )
 
     def _working(self, value: Value) -> str:
         inputs = [
@@ -148,7 +177,9 @@ class _SentenceCheck:
         return Part(text=text, verdict=Finding.SUPPORTED, reason=reason, sources=(proof,))
 
     def _unsaid(self, text: str, *, numeric: bool) -> Part:
-        return Part(text=text, verdict=Finding.UNVERIFIABLE, reason=self.say("no_passage", clause=text[:200]), numeric=numeric)
+        return Part(
+            text=text, verdict=Finding.UNVERIFIABLE, reason=self.say("no_passage", clause=text[:200]), numeric=numeric
+        )
 
 
 def _proofs(value: Value) -> tuple[Proof, ...]:

@@ -71,7 +71,12 @@ class Clause:
 
 @cache
 def listed_words(name: str) -> frozenset[str]:
-    return frozenset(word for phrase in shipped_words().subjects[name].split("|") for word in stems(phrase) if word == "".join(stems(phrase)))
+    return frozenset(
+        word
+        for phrase in shipped_words().subjects[name].split("|")
+        for word in stems(phrase)
+        if word == "".join(stems(phrase))
+    )
 
 
 def words_of(tokens: Sequence[Token]) -> frozenset[str]:
@@ -112,7 +117,9 @@ def clauses_of(sentence: str, lexicon: Lexicon, in_files: Callable[[str], bool])
             fragments.append([])
         fragments[-1].append(token)
     marked = [_with_stranger(fragment, sentence, in_files) for fragment in fragments]
-    pieces = [Clause([token for token in fragment if token.kind != Kind.GLUE], _sets_scene(fragment)) for fragment in marked]
+    pieces = [
+        Clause([token for token in fragment if token.kind != Kind.GLUE], _sets_scene(fragment)) for fragment in marked
+    ]
     pieces = [piece for piece in pieces if piece.tokens]
 
     clauses: list[Clause] = []
@@ -135,7 +142,13 @@ def _continues(clause: Clause, piece: Clause, following: Clause | None, listing:
         if piece.has(Kind.COMPANY) and clause.has(Kind.NUMBER):
             return False
         leads_in = following and following.names_something and following.tokens[0].kind == Kind.PAUSE
-        return not (leads_in and clause.has(Kind.NUMBER) and not piece.predicates and piece.tokens[0].text != "(" and piece.has(Kind.PERIOD))
+        return not (
+            leads_in
+            and clause.has(Kind.NUMBER)
+            and not piece.predicates
+            and piece.tokens[0].text != "("
+            and piece.has(Kind.PERIOD)
+        )
     if clause.has(Kind.NUMBER) or (clause.has(*SIGNS) and piece.has(*SIGNS)):
         return False
     signs = [at for at, token in enumerate(clause.tokens) if token.kind in SIGNS]
@@ -168,7 +181,9 @@ def _chinese_name(tokens: Sequence[Token], first: int) -> tuple[int, int]:
     if any(token.kind in (*NAMING, Kind.NUMBER, Kind.COMPANY, Kind.CAUSE) for token in tokens[:first]):
         return first, -1
     stop = next((at for at in range(first, len(tokens)) if tokens[at].kind in (Kind.PERIOD, Kind.METRIC)), first)
-    last = max((at for at in range(first, stop) if tokens[at].kind == Kind.WORD or tokens[at].text == "集团"), default=-1)
+    last = max(
+        (at for at in range(first, stop) if tokens[at].kind == Kind.WORD or tokens[at].text == "集团"), default=-1
+    )
     if first and len(tokens[first - 1].text) == 1 and tokens[first - 1].kind not in _SEPARATORS:
         first -= 1
     run = "".join(token.text for token in tokens[first : last + 1])

@@ -12,10 +12,13 @@ from jarvis_assets.verification.periods import Span, When
 
 _DAYS_IN_A_MONTH = 30.44
 _LEGAL_FORM = re.compile(
-    r"(?i)^the |(?:[ ,&]+(?:inc|incorporated|corp|corporation|company|co|ltd|limited|plc|llc|l\.p|n\.v|s\.a|holdings?|group)\b\.?|\.com)+$"
+    r"(?i)^the |(?:[ ,&]+(?:inc|incorporated|corp|corporation|company|co|ltd|limited|plc|llc"
+    r"|l\.p|n\.v|s\.a|holdings?|group)\b\.?|\.com)+$"
     r"|(?:集团|控股)?(?:股份)?有限(?:责任)?公司$"
 )
-_SHARED_FIRST_WORDS = re.compile(r"(?i)american|general|united|first|national|international|best|bank|china|new|global|foot")
+_SHARED_FIRST_WORDS = re.compile(
+    r"(?i)american|general|united|first|national|international|best|bank|china|new|global|foot"
+)
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,9 @@ def companies_of(financials: Financials) -> dict[str, Company]:
     for name in dict.fromkeys(each.company for each in (*financials.filings, *financials.figures)):
         filings = [filing for filing in financials.filings if filing.company == name]
         figures = [figure for figure in financials.figures if figure.company == name]
-        ends = [figure.period_end for figure in figures if figure.months] or [f.period_end for f in filings if f.period_end]
+        ends = [figure.period_end for figure in figures if figure.months] or [
+            f.period_end for f in filings if f.period_end
+        ]
         if not ends and not figures:
             continue
         latest = max(ends or [figure.period_end for figure in figures])
@@ -87,6 +92,8 @@ def _short_names(company: str, aliases: tuple[str, ...]) -> Iterator[str]:
     yield short
     yield from (re.sub(r"^\*?ST|[AB]$", "", alias) for alias in aliases if has_han(alias))
     words = short.split()
-    yield from (" ".join(words[:count]) for count in range(2, len(words)) if words[count - 1].lower() not in ("of", "&", "and"))
+    yield from (
+        " ".join(words[:count]) for count in range(2, len(words)) if words[count - 1].lower() not in ("of", "&", "and")
+    )
     if len(words) > 1 and len(words[0]) > 3 and not _SHARED_FIRST_WORDS.fullmatch(words[0]):
         yield words[0]

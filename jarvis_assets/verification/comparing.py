@@ -100,14 +100,22 @@ def _fit(assertion: Assertion, value: Value) -> Fit | None:
     direction = _direction(assertion)
     if not assertion.number or not (quantity := assertion.number.quantity):
         return Fit.AGREES if value.amount * direction > 0 else Fit.DIFFERS
-    if is_other_currency(quantity, value.unit) and not (is_dollar := assertion.number.text.startswith("$") and value.unit in ("HKD", "AUD")):
+    if is_other_currency(quantity, value.unit) and not (
+        is_dollar := assertion.number.text.startswith("$") and value.unit in ("HKD", "AUD")
+    ):
         # A converted amount cannot be checked, but the same digits in another currency are wrong.
         return Fit.DIFFERS if fit(abs(quantity.value), quantity.step, None, abs(value.amount)) == Fit.AGREES else None
     written = in_unit(quantity, value.unit, bare_dollar=is_other_currency(quantity, value.unit) and is_dollar)
     if written is None:
         return None
     amount, step = written
-    amount = -abs(amount) if direction < 0 else abs(amount) if assertion.subjects[0].negative and not assertion.whole and assertion.role == Role.LEVEL else amount
+    amount = (
+        -abs(amount)
+        if direction < 0
+        else abs(amount)
+        if assertion.subjects[0].negative and not assertion.whole and assertion.role == Role.LEVEL
+        else amount
+    )
     outcome = fit(amount, step, assertion.number.hedge, value.amount, value.error)
     if outcome == Fit.AGREES and value.amount * amount < 0:
         return Fit.DIFFERS
@@ -117,11 +125,15 @@ def _fit(assertion: Assertion, value: Value) -> Fit | None:
     unsigned = assertion.sign and not direction and fit(amount, step, None, abs(value.amount)) == Fit.AGREES
     if unsigned and assertion.rival:
         return Fit.AGREES
-    unscaled = quantity.unit not in RATE_UNITS and not quantity.power and (quantity.unit is None or value.printed is not None)
+    unscaled = (
+        quantity.unit not in RATE_UNITS and not quantity.power and (quantity.unit is None or value.printed is not None)
+    )
     if unscaled and quantity.unit is None and value.printed == amount:
         return Fit.AGREES if value.unit is None else Fit.UNCLEAR
     unknown_scale = value.printed is not None and value.unit is None and quantity.unit not in RATE_UNITS
-    return Fit.UNCLEAR if unsigned or ((unscaled or unknown_scale) and _same_digits(amount, step, value)) else Fit.DIFFERS
+    return (
+        Fit.UNCLEAR if unsigned or ((unscaled or unknown_scale) and _same_digits(amount, step, value)) else Fit.DIFFERS
+    )
 
 
 def _same_digits(amount: Decimal, step: Decimal, value: Value) -> bool:

@@ -16,16 +16,24 @@ from jarvis_assets.verification.periods import find_periods
 from jarvis_assets.verification.sentences import sentence_spans
 from jarvis_assets.verification.tokens import folded
 
-_LIST_MARK = re.compile(r"^\s*(?:[-*•·●▪]\s|\(?\d{1,2}[、)]|\d{1,2}\.(?!\d)|\d{1,2}(?:\.\d{1,2}){1,3} (?=[^\d%万亿元a-z])|\(?[一二三四五六七八九十]{1,3}[、)])")
+_LIST_MARK = re.compile(
+    r"^\s*(?:[-*•·●▪]\s|\(?\d{1,2}[、)]|\d{1,2}\.(?!\d)"
+    r"|\d{1,2}(?:\.\d{1,2}){1,3} (?=[^\d%万亿元a-z])|\(?[一二三四五六七八九十]{1,3}[、)])"
+)
 _NOTE_MARK = re.compile(r"\[\^?\d{1,3}\]")
 _UNIT_NOTE = re.compile(
-    r"(?i)\([^()]*(?:元|[万亿%$€£¥]|illion|thousand|\b(?:usd|rmb|cny|hkd|eur|bn|mn?)\b)[^()]*\)|单位:\S*|/[万亿百千]*元|,? in (?:thousands|[mb]illions)"
+    r"(?i)\([^()]*(?:元|[万亿%$€£¥]|illion|thousand|\b(?:usd|rmb|cny|hkd|eur|bn|mn?)\b)[^()]*\)"
+    r"|单位:\S*|/[万亿百千]*元|,? in (?:thousands|[mb]illions)"
 )
 _SHORT_SCALE = re.compile(r"(?i)(?:[$€£¥(]|\b(?:usd|rmb|cny|hkd|eur)) ?(m|mn|mm|million|b|bn|billion|k)\b|([万亿])\)")
 _SHORT_POWERS = {"m": 6, "b": 9, "k": 3, "万": 4, "亿": 8}
 _SCALE_WORDS = {3: " thousand", 4: "万", 6: " million", 7: "千万", 8: "亿", 9: " billion"}
-_BARE_NUMBER = re.compile(r"(?P<minus>[-−(])?\+?(?P<sign>[$€£¥])? ?(?P<late>\()?(?P<digits>\d[\d,]*(?:\.\d+)?)(?P<percent>%)?\)?(?P<outer>%)?")
-_ONLY_A_CHANGE = re.compile(r"(?i)(?:同比|环比|增[长速减幅]|变[动化]|幅度|比例|率|较上年|yoy|y/y|qoq|year|over|on|growth|rate|change|[\s%-])+")
+_BARE_NUMBER = re.compile(
+    r"(?P<minus>[-−(])?\+?(?P<sign>[$€£¥])? ?(?P<late>\()?(?P<digits>\d[\d,]*(?:\.\d+)?)(?P<percent>%)?\)?(?P<outer>%)?"
+)
+_ONLY_A_CHANGE = re.compile(
+    r"(?i)(?:同比|环比|增[长速减幅]|变[动化]|幅度|比例|率|较上年|yoy|y/y|qoq|year|over|on|growth|rate|change|[\s%-])+"
+)
 _NOT_MONEY = re.compile(r"(?i)每股|per (?:\w+ )?share|\beps\b|率|margin|ratio|人数|employees")
 
 
@@ -74,7 +82,11 @@ def _states_a_number(text: str) -> bool:
 def _table(pieces: Sequence[Piece], places: Sequence[int]) -> Iterator[Placed]:
     first_body = next((n for n, at in enumerate(places) if any(map(_is_value, pieces[at].cells[1:]))), 1)
     header = _header([pieces[at].cells for at in places[:first_body]], max(len(pieces[at].cells) for at in places))
-    lead = [piece.text for piece in pieces[max(places[0] - 2, 0) : places[0]] if piece.table is None and len(piece.text) < 120]
+    lead = [
+        piece.text
+        for piece in pieces[max(places[0] - 2, 0) : places[0]]
+        if piece.table is None and len(piece.text) < 120
+    ]
     headings = (*_titles(pieces[places[0]]), *(text for text in lead if not _states_a_number(text)))
     label = ""
     for at in places[first_body:]:

@@ -5,11 +5,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, reduce
-from typing import Self
+from pathlib import Path
+from typing import Any, Self
 
 from jarvis_assets.core.records import EvidenceChunk
+from jarvis_assets.documents.pages import read_pages
 from jarvis_assets.documents.pages_records import Page, PagedDocument
 from jarvis_assets.financials.records import Financials
+from jarvis_assets.financials.xbrl import is_company_facts
 from jarvis_assets.retrieval.ranking import shown
 from jarvis_assets.verification.cells import CellBook
 from jarvis_assets.verification.clauses import Subject
@@ -56,7 +59,9 @@ class Evidence:
     def mentions(self, name: str) -> bool:
         return folded("".join(name.split())) in self._all_text
 
-    def values(self, company: Company, subjects: Sequence[Subject], whens: Sequence[When], language: str) -> list[Value]:
+    def values(
+        self, company: Company, subjects: Sequence[Subject], whens: Sequence[When], language: str
+    ) -> list[Value]:
         """Each reading of the subjects' sum over the periods."""
         terms = [self._values(company, subject, when, language) for subject in subjects for when in whens]
         sums = reduce(lambda left, right: combine(add, left, right)[:_MOST_CANDIDATES], terms)
@@ -76,6 +81,16 @@ class Evidence:
         found += self._cells[company.name].values(subject, when)[:_MOST_CANDIDATES]
         if not found and "margin" in subject.words:
             profit = replace(subject, words=subject.words - {"margin"})
-            margins = combine(share, self._values(company, profit, when, language), self._values(company, _REVENUE, when, language))
+            margins = combine(
+                share, self._values(company, profit, when, language), self._values(company, _REVENUE, when, language)
+            )
             return [replace(value, firm=False) for value in margins if is_one_period(value)]
         return found
+
+
+def read_evidence(paths: Sequence[Path], *, ocr: Any = None, cache: Path | None = None) -> Evidence:
+    from jarvis_assets.financials.reading import read_financials
+
+    paged = [path for path in paths if not is_company_facts(path.read_bytes(), path.name)]
+    documents = [read_pages(path, ocr=ocr, cache=cache) for path in paged]
+    return Evidence(read_financials(paths, ocr=ocr, cache=cache), documents)

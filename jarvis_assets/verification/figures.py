@@ -15,7 +15,17 @@ from jarvis_assets.verification.companies import Company
 from jarvis_assets.verification.periods import Span, When
 from jarvis_assets.verification.records import Proof
 from jarvis_assets.verification.tokens import shipped_words
-from jarvis_assets.verification.values import TIMES, Operation, Value, add, constant, divide, in_percent, multiply, subtract
+from jarvis_assets.verification.values import (
+    TIMES,
+    Operation,
+    Value,
+    add,
+    constant,
+    divide,
+    in_percent,
+    multiply,
+    subtract,
+)
 
 _OPERATIONS: dict[type, Operation] = {ast.Add: add, ast.Sub: subtract, ast.Mult: multiply, ast.Div: divide}
 _UNITS = {Unit.PERCENT: PERCENT, Unit.TIMES: TIMES, Unit.DAYS: "day"}
@@ -34,7 +44,9 @@ def metric_names() -> dict[str, tuple[str, ...]]:
 
 
 def period_label(span: Span) -> str:
-    return f"FY{span.fiscal_year}" if span.months == 12 else f"{span.months}M {span.end}" if span.months else str(span.end)
+    return (
+        f"FY{span.fiscal_year}" if span.months == 12 else f"{span.months}M {span.end}" if span.months else str(span.end)
+    )
 
 
 def combine(operation: Operation, lefts: Sequence[Value], rights: Sequence[Value]) -> list[Value]:
@@ -71,7 +83,9 @@ class FigureBook:
                 name = node.id.removeprefix("prior_")
                 period = when if name == node.id else When(years_back=1).seen_from(when)
                 either = (name, "net_profit") if name == "net_income" and metric == "net_margin" else (name,)
-                return [value for each in either for value in self.values(company, each, period, language, parent=parent)]
+                return [
+                    value for each in either for value in self.values(company, each, period, language, parent=parent)
+                ]
             return [constant(Decimal(ast.unparse(node)))]
 
         firm = metric not in shipped_words().subjects["variously_defined"].split("|")

@@ -20,7 +20,9 @@ class Judgement(ModelReply):
     quotes: tuple[Quote, ...] = ()
 
 
-def judge_prose(checks: Sequence[Check], chunks: Sequence[EvidenceChunk], asker: Asker) -> tuple[list[Check], list[str]]:
+def judge_prose(
+    checks: Sequence[Check], chunks: Sequence[EvidenceChunk], asker: Asker
+) -> tuple[list[Check], list[str]]:
     """The checks with the model's opinions, and why any question went unanswered."""
     prompt = load_prompt(Path(__file__).parent / "data" / "judge.toml")
     index = ChunkIndex(chunks)
@@ -28,8 +30,13 @@ def judge_prose(checks: Sequence[Check], chunks: Sequence[EvidenceChunk], asker:
     for check in checks:
         for part in check.parts:
             if check.verdict == part.verdict == Finding.UNVERIFIABLE and not part.numeric:
-                pack = pack_context(index.rank(part.text)[:_PASSAGES], asker.evidence_characters // 3, question=part.text)
-                cut = [piece.chunk.model_copy(update={"text": piece.chunk.text[piece.start : piece.end]}) for piece in pack.pieces]
+                pack = pack_context(
+                    index.rank(part.text)[:_PASSAGES], asker.evidence_characters // 3, question=part.text
+                )
+                cut = [
+                    piece.chunk.model_copy(update={"text": piece.chunk.text[piece.start : piece.end]})
+                    for piece in pack.pieces
+                ]
                 shown |= {(check.text, part): {chunk.chunk_id: chunk for chunk in cut}} if cut else {}
     questions = [
         prompt.question(Judgement, statement=text, part=part.text, passages=passages(evidence.values()))
@@ -38,7 +45,10 @@ def judge_prose(checks: Sequence[Check], chunks: Sequence[EvidenceChunk], asker:
     answers = dict(zip(shown, asker.ask_all(questions), strict=True))
     judged = {key: _judged(key[1], answer, shown[key]) for key, answer in answers.items() if isinstance(answer, Answer)}
     failures = [str(answer) for answer in answers.values() if isinstance(answer, ModelFailure)]
-    revised = [Check.of(each.text, each.locator, (judged.get((each.text, part), part) for part in each.parts)) for each in checks]
+    revised = [
+        Check.of(each.text, each.locator, (judged.get((each.text, part), part) for part in each.parts))
+        for each in checks
+    ]
     return revised, list(dict.fromkeys(failures))
 
 
@@ -50,4 +60,6 @@ def _judged(part: Part, answer: Answer[Judgement], chunks: dict[str, EvidenceChu
     proof = Proof(file=chunk.file, page=chunk.page, quote=citations[0].quote(chunk), from_ocr=chunk.from_ocr)
     say = Wording.like(part.text)
     reason = f"{say('judged', model=answer.model, quote=' '.join(proof.quote.split()))} ({say.place(proof)})"
-    return Part(text=part.text, verdict=Finding(answer.value.verdict), reason=reason, sources=(proof,), judged_by=answer.model)
+    return Part(
+        text=part.text, verdict=Finding(answer.value.verdict), reason=reason, sources=(proof,), judged_by=answer.model
+    )

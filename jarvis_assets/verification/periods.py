@@ -82,19 +82,24 @@ class When:
 
 _COUNTS = {"three": 3, "six": 6, "nine": 9, "twelve": 12, "三": 3, "六": 6, "九": 9, "十二": 12}
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "一": 1, "二": 2, "三": 3, "四": 4}
-_NOT_A_YEAR = r"(?![\d%]|[.,]\d| ?(?:[万亿元人名股家个户吨]|千|百万|美元|million|billion|thousand|percent))"
+_NOT_A_YEAR = r"(?![\d%]|[.,]\d|[ ]?(?:[万亿元人名股家个户吨]|千|百万|美元|million|billion|thousand|percent))"
 _ATOMS = re.compile(
-    rf"""(?P<prior_end>(?:上一?年|去年)度?[年]?[末底]|(?<!\d年)(?:本?年初|期初)|(?:prior|previous|last)[ ](?:fiscal[ ])?year[ -]end
+    rf"""(?P<prior_end>(?:上一?年|去年)度?[年]?[末底]|(?<!\d年)(?:本?年初|期初)
+            |(?:prior|previous|last)[ ](?:fiscal[ ])?year[ -]end
             |(?:start|beginning)[ ]of[ ]the[ ](?:fiscal[ ])?year|end[ ]of[ ](?:the[ ])?(?:prior|previous|last)[ ]year)
-    |(?P<prior>(?:上一?个?(?:会计|财)?年度?|去年|前一年度?|上期|一年前)(?:同期)?|\b(?:prior|previous|preceding|last)[ -](?:fiscal[ ])?year\b
+    |(?P<prior>(?:上一?个?(?:会计|财)?年度?|去年|前一年度?|上期|一年前)(?:同期)?
+            |\b(?:prior|previous|preceding|last)[ -](?:fiscal[ ])?year\b
             |\b(?:a|one|the)[ ]year[ -](?:earlier|ago|before)\b|\byear[ -](?:ago|earlier)\b)
-    |(?P<prior_quarter>环比|上一?个?季度?|\b(?:prior|previous|preceding)[ ]quarter\b|\bsequentially\b|\bquarter[ -]o(?:n|ver)[ -]quarter\b|\bqoq\b)
+    |(?P<prior_quarter>环比|上一?个?季度?|\b(?:prior|previous|preceding)[ ]quarter\b|\bsequentially\b
+            |\bquarter[ -]o(?:n|ver)[ -]quarter\b|\bqoq\b)
     |(?P<same>同期|\b(?:same|corresponding|comparable)[ ](?:period|quarter|time)\b)
-    |(?P<current>本?报告期[内末]?|本期末?|期末|本年度?|今年|当年|当期|同年|\b(?:this|that|current|same)[ ](?:fiscal[ ])?(?:year|period|date)\b)
+    |(?P<current>本?报告期[内末]?|本期末?|期末|本年度?|今年|当年|当期|同年
+            |\b(?:this|that|current|same)[ ](?:fiscal[ ])?(?:year|period|date)\b)
     |(?P<to_date>前三个?季度?|1[-~—至](?P<to_month>[369]|12)月)
     |(?P<half>[上下]半年|半年度?(?!报)|中期|\b(?:first|second|1st|2nd)[ -]half\b|(?<![a-z])h[12](?!\d)|\b[12]h(?![a-z]))
     |第?(?P<quarter_zh>[一二三四1-4])季度?|(?<![a-z])q(?P<quarter_q>[1-4])(?:[ ]?['’](?P<short_q>\d\d)\b)?
-    |\b(?P<quarter_n>[1-4])q(?P<short_n>\d\d\b)?|\b(?P<quarter_en>first|second|third|fourth|[1-4](?:st|nd|rd|th))[ -](?:fiscal[ ])?quarter\b
+    |\b(?P<quarter_n>[1-4])q(?P<short_n>\d\d\b)?
+    |\b(?P<quarter_en>first|second|third|fourth|[1-4](?:st|nd|rd|th))[ -](?:fiscal[ ])?quarter\b
     |(?:\bfirst[ ])?(?<![a-z\d])(?P<count>three|six|nine|twelve|[369三六九]|12|十二)[ -]?(?:months?\b|个月)
     |\b(?P<weeks>1[34]|2[67]|39|40|5[23])[ -]weeks?\b
     |(?P<quarter>\bquarter(?:ly|s)?\b|单季度?|当季|本季度?)
@@ -105,7 +110,9 @@ _ATOMS = re.compile(
     |(?<![\d.])(?P<short>[012]\d)(?:财年|年(?=[度末底上第一二三四前营净归总实]))""",
     re.VERBOSE | re.ASCII,
 )
-_BETWEEN_PARTS = re.compile(r"(?:[\s'’的度止末底-]|\b(?:of|in|the|fiscal|year|periods?|ended|ending|on|for)\b)*", re.ASCII)
+_BETWEEN_PARTS = re.compile(
+    r"(?:[\s'’的度止末底-]|\b(?:of|in|the|fiscal|year|periods?|ended|ending|on|for)\b)*", re.ASCII
+)
 
 
 def find_periods(text: str) -> list[tuple[int, int, When]]:

@@ -1,4 +1,4 @@
-"""Finds a sentence of the files that says what a clause says. Prose can support a statement but never contradict one."""
+"""Finds a sentence of the files that says what a clause says. Prose can support a statement, never contradict it."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -102,7 +102,14 @@ class ProseBook:
         for clause in clauses:
             assertions, context = assertions_of(clause, text, context)
             owner = (sentence.company.name,) if sentence.company else ()
-            yield _Said(sentence, clause, assertions, around, context.when, context.company.meanings if context.company else owner)
+            yield _Said(
+                sentence,
+                clause,
+                assertions,
+                around,
+                context.when,
+                context.company.meanings if context.company else owner,
+            )
 
 
 def _letters(text: str) -> tuple[str, list[str]]:
@@ -125,7 +132,12 @@ def _states(said: _Said, claim: Assertion, clause: Clause) -> bool:
     """The same number or direction, in the same role and period, about the same thing."""
     for theirs in said.assertions:
         same_move = (SIGNS[claim.sign.kind] if claim.sign else 0) == (SIGNS[theirs.sign.kind] if theirs.sign else 0)
-        if claim.role != theirs.role or not same_move or bool(claim.whole) != bool(theirs.whole) or claim.rival != theirs.rival:
+        if (
+            claim.role != theirs.role
+            or not same_move
+            or bool(claim.whole) != bool(theirs.whole)
+            or claim.rival != theirs.rival
+        ):
             continue
         if claim.number and not (theirs.number and _same_number(claim.number, theirs.number)):
             continue
@@ -185,10 +197,14 @@ def _says(said: _Said, clause: Clause, context: Context) -> bool:
     fewest = _FEWEST_WORDS * (2 if any(map(has_han, ours)) else 1)
     if len(ours) < fewest or not all(word in theirs for word in ours) or not _same_pivots(clause, said):
         return False
-    if clause.has(Kind.CAUSE) and not (said.clause.has(Kind.CAUSE) and all(each.words <= said.around for each in context.subjects)):
+    if clause.has(Kind.CAUSE) and not (
+        said.clause.has(Kind.CAUSE) and all(each.words <= said.around for each in context.subjects)
+    ):
         return False
     dated = clause.has(Kind.PERIOD, Kind.NUMBER) and context.when
-    return not dated or bool(said.when and context.when and _same_period(context.when, said.when, said.sentence.company))
+    return not dated or bool(
+        said.when and context.when and _same_period(context.when, said.when, said.sentence.company)
+    )
 
 
 def _sequence(tokens: Sequence[Token]) -> list[str]:

@@ -55,7 +55,12 @@ class DraftCheck:
             }
             for check in self.checks
         ]
-        return {"draft": self.draft, "summary": self.counts, "claims": claims, "unread": [vars(gap) for gap in self.unread]}
+        return {
+            "draft": self.draft,
+            "summary": self.counts,
+            "claims": claims,
+            "unread": [vars(gap) for gap in self.unread],
+        }
 
     def as_report(self) -> Report:
         verdict = worst(check.verdict for check in self.checks)
@@ -63,7 +68,12 @@ class DraftCheck:
             Block(kind=BlockKind.CALLOUT, text=self.summary, tone=_TONES.get(verdict, Tone.PLAIN)),
             Block(kind=BlockKind.PARAGRAPH, label=self.say("against"), text=", ".join(self.against)),
             *(
-                Block(kind=BlockKind.CALLOUT, label=self.say("unread"), text=f"{gap.file}, {gap.locator}: {gap.reason}", tone=Tone.WARNING)
+                Block(
+                    kind=BlockKind.CALLOUT,
+                    label=self.say("unread"),
+                    text=f"{gap.file}, {gap.locator}: {gap.reason}",
+                    tone=Tone.WARNING,
+                )
                 for gap in self.unread
             ),
         )

@@ -45,7 +45,12 @@ def fit(amount: Decimal, step: Decimal, hedge: Kind | None, actual: Decimal, err
 
 def in_unit(quantity: Quantity, unit: str | None, *, bare_dollar: bool = False) -> tuple[Decimal, Decimal] | None:
     """The amount and its step in a value's unit, or None if the two measure different things."""
-    conversions = {("basis_point", POINTS): Decimal("0.01"), (PERCENT, POINTS): 1, (TIMES, PERCENT): 100, (PERCENT, TIMES): Decimal("0.01")}
+    conversions = {
+        ("basis_point", POINTS): Decimal("0.01"),
+        (PERCENT, POINTS): 1,
+        (TIMES, PERCENT): 100,
+        (PERCENT, TIMES): Decimal("0.01"),
+    }
     factor = conversions.get((quantity.unit or "", unit or ""))
     if factor:
         return quantity.value * factor, quantity.step * factor

@@ -3,7 +3,9 @@
 import re
 
 _END = re.compile(r"[。！？!?]+[”’\")）]*|\.[”’\")]*(?=\s+[“\"(]?(?:[A-Z\u4e00-\u9fff]|\d[A-Z])|\s*$)")
-_ABBREVIATION = re.compile(r"(?:\b(?:Inc|Corp|Co|Ltd|No|Mrs?|Ms|Dr|St|vs|approx|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|[A-Z])|\.[A-Za-z])$")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:Inc|Corp|Co|Ltd|No|Mrs?|Ms|Dr|St|vs|approx|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|[A-Z])|\.[A-Za-z])$"
+)
 _OPENS_SENTENCE = re.compile(r"\.\s+(?:The|In|It|Its|This|We|Our|As|For|On|At|During)\b")
 
 

@@ -106,7 +106,10 @@ class Lexicon:
                 self._exact[(name[1:],)] = (Kind.METRIC, meanings)
             else:
                 self._stemmed[stems(name)] = (Kind.METRIC, meanings)
-        self._exact |= {tuple(_UNIT.findall(_without_suffix(folded(name)))): (Kind.COMPANY, (key,)) for name, key in companies.items()}
+        self._exact |= {
+            tuple(_UNIT.findall(_without_suffix(folded(name)))): (Kind.COMPANY, (key,))
+            for name, key in companies.items()
+        }
         self._longest: dict[str, int] = {}
         for phrase_units in (*self._stemmed, *(tuple(map(stem, units)) for units in self._exact)):
             if phrase_units:

@@ -96,7 +96,9 @@ def growth(current: Value, base: Value) -> Value | None:
     if quotient is None:
         return None
     amount = (current.amount - base.amount) / abs(base.amount) * 100
-    return replace(quotient, amount=amount, formula=f"{quotient.formula} − 1" if base.amount > 0 else f"1 − {quotient.formula}")
+    return replace(
+        quotient, amount=amount, formula=f"{quotient.formula} − 1" if base.amount > 0 else f"1 − {quotient.formula}"
+    )
 
 
 def compound_growth(current: Value, base: Value) -> Value | None:
