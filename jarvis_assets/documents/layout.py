@@ -97,7 +97,9 @@ class _Flow:
         at_top = True
         for item in items:
             if isinstance(item, Fragment):
-                if not (self._lines and wraps(self._lines[-1], item, self._right)):
+                last = self._lines[-1] if self._lines else None
+                # A short line at the right margin is a signature or a date, and not a full line.
+                if not (last and last.left < self._right / 2 and wraps(last, item, self._right)):
                     self._close()
                 self._lines.append(item)
                 self._width, self._right = width, right

@@ -1,15 +1,18 @@
 """DOC, RTF and ODT, through anydoc's document model. Nothing leaves the machine."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, Literal
 
 import anydoc
 
 from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Picture, Table, Unread
+from jarvis_assets.documents.legacy_numbering import in_chinese, with_roman_lists
 from jarvis_assets.documents.limits import Unreadable
 from jarvis_assets.documents.word_numbering import spell
 from jarvis_assets.documents.wording import gap_reason, place
 
+_ROMAN_LABEL = re.compile(r"^[第（(]?[IVXL]{1,7}(?:[章节条部册篇、）)]|\.\d)")
 _NUMBER_STYLES = {
     "lower_alpha": "lowerLetter",
     "upper_alpha": "upperLetter",
@@ -19,19 +22,21 @@ _NUMBER_STYLES = {
 
 
 def read_legacy_word(content: bytes, found: Literal["doc", "rtf", "odt"]) -> list[Block]:
+    switched = with_roman_lists(content) if found == "doc" else None
     try:
-        document = anydoc.to_document(content, found)
+        document = anydoc.to_document(switched or content, found)
     except anydoc.EncryptedError as error:
         raise Unreadable("encrypted") from error
     except anydoc.ResourceLimitError as error:
         raise Unreadable("too_complex") from error
     except anydoc.ConvertError as error:
         raise Unreadable("corrupt", format=found.upper()) from error
-    return _Conversion(document).all()
+    return _Conversion(document, roman_is_chinese=switched is not None).all()
 
 
 class _Conversion:
-    def __init__(self, document: Any) -> None:
+    def __init__(self, document: Any, *, roman_is_chinese: bool) -> None:
+        self._roman_is_chinese = roman_is_chinese
         self._document = document
         self._unplaced = {asset.id: asset for asset in document.assets}
         self._assets = dict(self._unplaced)
@@ -67,13 +72,19 @@ class _Conversion:
             blocks = self._blocks(item.blocks)
             if blocks and isinstance(blocks[0], Paragraph) and source.marker != "bullet":
                 label = item.marker_label or spell(number, _NUMBER_STYLES.get(source.marker, "decimal")) + "."
+                if self._roman_is_chinese and source.marker != "upper_alpha":
+                    label = in_chinese(label)
                 blocks[0].text = label + ("" if label.endswith(("、", "）", "．")) else " ") + blocks[0].text
             yield from blocks
 
     def _paragraph(self, source: Any) -> list[Block]:
         attached: list[Block] = []
         lines = filter(None, map(str.strip, self._text(source.content, attached).split("\n")))
-        return [*(Paragraph(line, source.level) for line in lines), *attached]
+        paragraphs = [Paragraph(line, source.level) for line in lines]
+        if paragraphs and source.level and self._roman_is_chinese:
+            # A numbered heading arrives with its label in its text.
+            paragraphs[0].text = _ROMAN_LABEL.sub(lambda label: in_chinese(label[0]), paragraphs[0].text)
+        return [*paragraphs, *attached]
 
     def _text(self, inlines: list[Any], attached: list[Block]) -> str:
         parts = []

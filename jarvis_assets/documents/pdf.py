@@ -1,12 +1,10 @@
 """PDF: the text layer where there is a usable one, OCR where there is not."""
 
 import math
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from functools import partial
 
 import pypdfium2
-import pypdfium2.raw as pdfium
 import tablers
 
 from jarvis_assets.documents import limits
@@ -14,7 +12,7 @@ from jarvis_assets.documents.blocks import Block, Picture, Unread
 from jarvis_assets.documents.geometry import Box, PageLayout
 from jarvis_assets.documents.layout import blocks_of
 from jarvis_assets.documents.layout_margins import MARGIN
-from jarvis_assets.documents.limits import Unreadable, require_within
+from jarvis_assets.documents.limits import Unreadable
 from jarvis_assets.documents.pdf_artwork import artwork_of, render_picture
 from jarvis_assets.documents.pdf_text import characters, fragments_of, is_garbled
 from jarvis_assets.documents.pictures import PictureReader
@@ -26,19 +24,6 @@ _STRAY_CHARACTERS = 80
 """A scan may carry a page number, a stamp or a scanner's name as real text."""
 _OUTLINED_TEXT_SEGMENTS = 1500
 _MOST_PATHS = 20_000
-
-
-@contextmanager
-def open_pdf(content: bytes) -> Iterator[pypdfium2.PdfDocument]:
-    """A file with only an owner's password opens, as it does in any viewer."""
-    try:
-        document = pypdfium2.PdfDocument(content)
-    except pypdfium2.PdfiumError as error:
-        locked = error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
-        raise Unreadable("encrypted" if locked else "corrupt", format="PDF") from error
-    with closing(document):
-        require_within(len(document), limits.PAGES, "too_many_pages")
-        yield document
 
 
 def read_pdf(content: bytes, document: pypdfium2.PdfDocument, pictures: PictureReader) -> list[Block]:

@@ -89,7 +89,12 @@ def fragments_of(
         box_of(handle, index, pointer)
         left, top, right, bottom = shown(rectangle.left, rectangle.bottom, rectangle.right, rectangle.top)
         x, y = (left + right) / 2, (top + bottom) / 2
-        if current and current.top < y < current.bottom and x < limit and abs(left - current.right) < current.size:
+        if (
+            current
+            and current.top < y < current.bottom
+            and x < limit
+            and -1 < (left - current.right) / current.size < 0.7
+        ):
             current.right, end = right, index + 1
             continue
         if current:
@@ -97,7 +102,7 @@ def fragments_of(
         if _is_slanted(handle, index):
             current = None
             continue
-        current = Fragment("", left, top, right, bottom, _size(handle, index) or bottom - top, number)
+        current = Fragment("", left, top, right, bottom, _size(handle, index) or max(bottom - top, 1), number)
         fragments.append(current)
         start, end = index, index + 1
         if cells:

@@ -93,7 +93,8 @@ def _blocks(content: bytes, found: str, pictures: PictureReader, stack: ExitStac
 
             return read_word(WordPackage(content)), None
         case "pdf":
-            from jarvis_assets.documents.pdf import open_pdf, read_pdf
+            from jarvis_assets.documents.pdf import read_pdf
+            from jarvis_assets.documents.pdf_file import open_pdf
 
             document = stack.enter_context(open_pdf(content))
             return read_pdf(content, document, pictures), len(document)

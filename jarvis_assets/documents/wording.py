@@ -16,6 +16,7 @@ class Wording(DataFile):
     advice: dict[str, str]
     gaps: dict[str, str]
     places: dict[str, str]
+    markup: dict[str, str]
 
 
 @cache
