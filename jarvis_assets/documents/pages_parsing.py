@@ -1,24 +1,51 @@
-"""From a file's bytes to its pages, by format."""
+"""From a file's bytes to its pages. Text layers, HTML and plain text are read here; the rest by `reading.py`."""
 
 import re
+import tempfile
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from jarvis_assets.core.errors import InputError
+from jarvis_assets.core.records import CELL_SEPARATOR
 from jarvis_assets.core.text import decode_text
-from jarvis_assets.documents.pages_records import Page, PagedDocument, PageGap
+from jarvis_assets.documents.document import Piece
+from jarvis_assets.documents.formats import format_of
+from jarvis_assets.documents.pages_records import SHEET_FORMATS, Page, PagedDocument, PageGap
+from jarvis_assets.documents.wording import gap_reason
+from resources.ocr import Ocr
+
+_LAST_DIGIT = re.compile(r"\d(?=\D{0,4}$)")
+_COLUMN_WIDTH = 100
 
 
-def parse_pages(path: Path, content: bytes, name: str, digest: str, ocr: Any) -> PagedDocument:
-    if b"%PDF-" in content[:1024]:
-        return _pdf(content, name, digest)
-    text = decode_text(content)
-    if re.search(r"<(?:html|body|table)\b", text[:20000], re.I):
+def parse_pages(path: Path, content: bytes, name: str, digest: str, ocr: Ocr | None) -> PagedDocument:
+    found = format_of(content, name)
+    if found == "pdf":
+        return PagedDocument(name, digest, found, *_text_layer(content))
+    if found == "html":
         from jarvis_assets.documents.pages_html import html_pages
 
-        pages, tagged, cover = html_pages(text)
-        return PagedDocument(name, digest, "html", tuple(pages), tagged=tuple(tagged), cover=cover)
-    return PagedDocument(name, digest, "text", text_pages(text))
+        pages, tagged, cover = html_pages(decode_text(content))
+        return PagedDocument(name, digest, found, tuple(pages), tagged=tuple(tagged), cover=cover)
+    if found in ("text", "markdown"):
+        return PagedDocument(name, digest, found, text_pages(decode_text(content)))
+    if found == "zip":
+        raise InputError(f"{name}: this is an archive; unpack it and name the files")
+
+    from jarvis_assets.documents.reading import read_documents
+
+    (document,) = read_documents(path, ocr=ocr, name=name)
+    # Each sheet of a workbook counts as a page.
+    groups: dict[int, list[Piece]] = defaultdict(list)
+    for piece in document.pieces:
+        opens_sheet = found in SHEET_FORMATS and not piece.cells and len(piece.headings) == 1
+        groups[piece.page or max(len(groups) + opens_sheet, 1)].append(piece)
+    gaps = tuple(PageGap(gap.locator, gap.reason, retry=True) for gap in document.gaps if gap.material)
+    laid_out = (_page_of(number, groups[number]) for number in range(1, max(groups, default=0) + 1))
+    return PagedDocument(name, digest, found, tuple(laid_out), gaps)
 
 
 def text_pages(text: str) -> tuple[Page, ...]:
@@ -27,20 +54,68 @@ def text_pages(text: str) -> tuple[Page, ...]:
     return tuple(Page(number, "\n".join(sheet.splitlines()).strip("\n")) for number, sheet in enumerate(sheets, 1))
 
 
-def _pdf(content: bytes, name: str, digest: str) -> PagedDocument:
+def _page_of(number: int, pieces: Sequence[Piece]) -> Page:
+    lines, edges, length = [], {}, 0
+    for piece in pieces:
+        line = "" if piece.cells else piece.text
+        for column, cell in enumerate(piece.cells):
+            if text := " ".join(cell.split()):
+                line += (CELL_SEPARATOR if line else "") + text
+                if digit := _LAST_DIGIT.search(text):
+                    edges[length + len(line) - len(text) + digit.end()] = column * _COLUMN_WIDTH
+        lines.append(line)
+        length += len(line) + 1
+    return Page(number, "\n".join(lines), any(piece.from_ocr for piece in pieces), edges)
+
+
+def _text_layer(content: bytes) -> tuple[tuple[Page, ...], tuple[PageGap, ...]]:
+    from pypdfium2 import PdfiumError
+
+    from jarvis_assets.documents.pages_pdf import is_scan, pdf_page
+    from jarvis_assets.documents.pdf import open_pdf
+
+    pages, gaps = [], []
+    with open_pdf(content) as pdf:
+        for number in range(1, len(pdf) + 1):
+            try:
+                with closing(pdf[number - 1]) as sheet:
+                    page = pdf_page(sheet, number)
+                    if is_scan(sheet, page.text):
+                        page = Page(number, "")
+                        gaps.append(
+                            PageGap(f"page {number}", "it is a picture, or its text is garbled", scanned_page=number)
+                        )
+            except PdfiumError:
+                page = Page(number, "")
+                gaps.append(PageGap(f"page {number}", "it is damaged"))
+            pages.append(page)
+    return tuple(pages), tuple(gaps)
+
+
+def with_scans(document: PagedDocument, content: bytes, scans: list[int], ocr: Ocr) -> PagedDocument:
+    """These pages alone go through the full reader, which straightens and recognises them and finds their tables."""
     import pypdfium2
 
-    from jarvis_assets.documents.pages_pdf import pdf_page
+    from jarvis_assets.documents.pdf import open_pdf
+    from jarvis_assets.documents.reading import read_documents
 
-    try:
-        pdf = pypdfium2.PdfDocument(content)
-    except pypdfium2.PdfiumError as error:
-        raise InputError(f"{name}: {error}") from error
-    pages, gaps = [], []
-    with pdf:
-        for number, sheet in enumerate(pdf, 1):
-            pages.append(pdf_page(sheet, number))
-            if not pages[-1].text:
-                gaps.append(PageGap(f"page {number}", "no text layer"))
-            sheet.close()
-    return PagedDocument(name, digest, "pdf", tuple(pages), tuple(gaps))
+    with (
+        open_pdf(content) as pdf,
+        closing(pypdfium2.PdfDocument.new()) as excerpt,
+        tempfile.TemporaryDirectory() as folder,
+    ):
+        excerpt.import_pages(pdf, [number - 1 for number in scans])
+        excerpt.save(Path(folder) / "scans.pdf")
+        try:
+            (read,) = read_documents(Path(folder) / "scans.pdf", ocr=ocr)
+        except InputError:
+            return document
+    pages = list(document.pages)
+    for index, number in enumerate(scans, 1):
+        pages[number - 1] = _page_of(number, [piece for piece in read.pieces if piece.page == index])
+    gaps = [gap for gap in document.gaps if gap.scanned_page not in scans]
+    for gap in (gap for gap in read.gaps if gap.material):
+        # The excerpt numbers its pages afresh.
+        locator = re.sub(r"(?<=第)\d+(?=页)", lambda index: str(scans[int(index[0]) - 1]), gap.locator)
+        gaps.append(PageGap(locator, gap.reason, retry=gap.reason == gap_reason("no_ocr")))
+    return replace(document, pages=tuple(pages), gaps=tuple(gaps))

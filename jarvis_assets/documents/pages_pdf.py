@@ -9,6 +9,8 @@ import pypdfium2
 import pypdfium2.raw
 
 from jarvis_assets.documents.pages_records import Page
+from jarvis_assets.documents.pdf_artwork import artwork_of
+from jarvis_assets.documents.pdf_text import is_garbled
 
 # PDFium does not see that a line has ended when its last glyph is as flat as a dash or a Chinese full stop.
 _LINE_END = re.compile(r"\r\n|(?<=[-—–－。]) (?=\S)|(?<=[\d)%]) (?=[\u4e00-\u9fff]{3})")
@@ -21,6 +23,9 @@ _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 COLUMN_RUN = 5
 """This many lone numbers, one under another, show a table that was drawn column by column."""
 SAME_LINE_POINTS = 3
+STRAY_CHARACTERS = 80
+"""A scan may carry a page number or a running head as real text."""
+OUTLINED_SEGMENTS = 1500
 
 
 class _Piece(NamedTuple):
@@ -67,6 +72,17 @@ def pdf_page(page: pypdfium2.PdfPage, number: int) -> Page:
             length += len(piece.text) + 1
     text_page.close()
     return Page(number, "".join(parts[:-1]), edges=edges)
+
+
+def is_scan(page: pypdfium2.PdfPage, text: str) -> bool:
+    """Whether the page shows words that its text layer lacks."""
+    if len(text) > STRAY_CHARACTERS:
+        # A sample from the middle is enough, and a table's punctuation alone must not count against it.
+        sample = re.sub(r"[\d,.$%()_—-]", "", text[len(text) // 3 :][:600])
+        return is_garbled(sample) and is_garbled(text)
+    artwork, (width, height) = artwork_of(page), page.get_size()
+    covered = sum((right - left) * (bottom - top) for (left, top, right, bottom), _ in artwork.images)
+    return covered > width * height / 3 or artwork.curve_segments > OUTLINED_SEGMENTS
 
 
 def _pieces(text: str, glyphs: _Glyphs) -> list[_Piece]:

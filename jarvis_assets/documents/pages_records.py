@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+SHEET_FORMATS = ("csv", "xlsx", "xls", "ods")
+
 
 @dataclass(frozen=True)
 class Page:
@@ -20,6 +22,8 @@ class PageGap:
     reason: str
     retry: bool = False
     """The cause lies in the set-up, such as a missing OCR engine, and not in the file."""
+    scanned_page: int | None = None
+    """The number of a page that OCR could read, but has not been tried on."""
 
 
 @dataclass(frozen=True)

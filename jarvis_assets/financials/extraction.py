@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from jarvis_assets.documents.pages_records import PagedDocument
+from jarvis_assets.documents.pages_records import SHEET_FORMATS, PagedDocument
 from jarvis_assets.financials.concentration import concentration_of
 from jarvis_assets.financials.filing import calendar_of, filing_of
-from jarvis_assets.financials.headings import currency_of, power_of
+from jarvis_assets.financials.headings import currency_of
 from jarvis_assets.financials.lines import lines_of
 from jarvis_assets.financials.one_offs import one_offs_of
 from jarvis_assets.financials.reconciling import reconcile
@@ -13,12 +13,12 @@ from jarvis_assets.financials.records import Doubt, Figure, Filing, Financials, 
 from jarvis_assets.financials.segments import segments_of
 from jarvis_assets.financials.statements import Reading, Setting, Standing, classify, read_figures
 from jarvis_assets.financials.tables import tables_of
+from jarvis_assets.financials.units import settle_units, usual_power
 from jarvis_assets.financials.wording import worded
 from jarvis_assets.financials.xbrl import inline_figures
 
 EXPECTED = ("revenue", "net_income", "operating_cash_flow", "total_assets", "eps_diluted")
 """The absence of any of these is explained."""
-SHEET_FORMATS = ("csv", "xlsx", "xls", "ods")
 
 
 def financials_of(document: PagedDocument) -> Financials:
@@ -34,12 +34,13 @@ def financials_of(document: PagedDocument) -> Financials:
     for table in tables:
         table.lay_out(calendar)
     readings = [reading for table in tables if (table.layout or table.title) and (reading := classify(table))]
-    setting = Setting(filing, calendar, _usual_power(readings), _usual_currency(readings, document, filing))
+    settle_units(readings, tables, as_printed=document.format in SHEET_FORMATS)
+    setting = Setting(filing, calendar, usual_power(readings), _usual_currency(readings, document, filing))
     is_sheet = document.format in SHEET_FORMATS
     for reading in readings:
         if is_sheet and not reading.table.title:
             reading.standing = Standing.SUMMARY
-        if is_sheet or _has_unit(reading, readings):
+        if reading.table.power is not None or reading.standing >= Standing.SUMMARY:
             reading.figures = read_figures(reading, setting, every_metric=is_sheet and reading.statement is None)
     figures, disputed, believed = reconcile(readings, inline_figures(document, filing))
     consolidated = [figure for figure in figures if figure.scope is Scope.CONSOLIDATED]
@@ -51,35 +52,6 @@ def financials_of(document: PagedDocument) -> Financials:
         one_offs=tuple(one_offs_of(tables, believed, setting)),
         doubts=(*doubts, *disputed, *_absences(consolidated, disputed, readings, filing)),
     )
-
-
-def _usual_power(readings: list[Reading]) -> int:
-    """The unit of the statements. Where none prints one, they are in whole units."""
-    for reading in readings:
-        if reading.table.power is None and reading.standing <= Standing.TITLED:
-            # A PDF may draw the line with the unit last.
-            foot = reading.table.rows[-1].page.text.splitlines()[-12:]
-            reading.table.power = next(
-                (power for line in foot if line[:1] in "(（" and (power := power_of(line))), None
-            )
-    best = min((reading.standing for reading in readings), default=None)
-    powers = Counter(
-        reading.table.power for reading in readings if reading.standing == best and reading.table.power is not None
-    )
-    return powers.most_common(1)[0][0] if powers else 0
-
-
-def _has_unit(reading: Reading, readings: list[Reading]) -> bool:
-    """Small numbers in an untitled table with no unit could be anything."""
-    if reading.table.power is not None or reading.standing <= Standing.TITLED:
-        return True
-    if any(other.standing <= Standing.TITLED for other in readings):
-        return reading.standing >= Standing.SUMMARY or _is_large(reading)
-    return _is_large(reading) or any(power_of(named.caption) is not None for named in reading.rows.values())
-
-
-def _is_large(reading: Reading) -> bool:
-    return any(abs(cell.value or 0) >= 100_000 for named in reading.rows.values() for cell in named.row.cells)
 
 
 def _usual_currency(readings: list[Reading], document: PagedDocument, filing: Filing) -> str | None:

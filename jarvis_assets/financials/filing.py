@@ -155,7 +155,7 @@ def _company(document: PagedDocument, front: str, chinese: bool) -> str | None:
     cover = _REGISTRANT.search(front)
     # Some covers show the name as a logo, which leaves the file number above the caption.
     if cover and not re.search(r"(?i)commission|file n|transition|^[\W_]+$", cover[1]):
-        return cover[1].strip(" |")
+        return cover[1].strip(" |_")
     names = Counter(name for page in document.pages for name in _ENGLISH_NAME.findall(page.text))
     return names.most_common(1)[0][0] if names else None
 
@@ -169,4 +169,5 @@ def _signed(document: PagedDocument, period_end: date) -> date | None:
         for mention in find_dates(text):
             if mention.exact and 7 < (mention.exact - period_end).days <= SIGNED_WITHIN_DAYS:
                 days[mention.exact] += count
-    return max(days, key=lambda day: (days[day], day), default=None)
+    # Auditors and officers may sign on different days, and too late a date is the safer mistake.
+    return max((day for day, count in days.items() if 3 * count >= max(days.values())), default=None)

@@ -181,7 +181,10 @@ def _with_attribution(found: list[NamedRow], table: Table) -> list[NamedRow]:
         elif named.metric == "net_income_common" and minority and "net_income" not in metrics:
             result.append(replace(named, metric="net_income", rank=99))
         result.append(named)
-    if not minority and table.title:
+    mentioned = any(
+        _MINORITY.search(cleaned(row.caption)) and any(cell.value for cell in row.cells) for row in table.rows
+    )
+    if not (minority or mentioned) and table.title:
         whole = {"net_profit": "net_income", "total_equity": "equity"}
         result += [replace(named, metric=whole[named.metric], rank=100) for named in found if named.metric in whole]
     return result

@@ -95,10 +95,6 @@ def _main_currency(figures: list[Figure]) -> str | None:
     return counts.most_common(1)[0][0] if counts else None
 
 
-def is_company_facts(content: bytes, name: str) -> bool:
-    return name.lower().endswith(".json") or content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b'{"cik"')
-
-
 def company_facts(content: bytes, name: str, as_of: date | None = None) -> Financials:
     """For each period the value filed last by `as_of`, with those it replaced.
 

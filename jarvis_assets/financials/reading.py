@@ -1,0 +1,88 @@
+"""Files in, figures out. What a file yields is kept by its content, so a second question costs no parsing."""
+
+from collections.abc import Sequence
+from datetime import date
+from functools import cache as memoized
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from jarvis_assets.core.errors import InputError
+from jarvis_assets.core.ids import digest_of
+from jarvis_assets.documents.cache import entry_path
+from jarvis_assets.documents.formats import load, refusal
+from jarvis_assets.documents.limits import Unreadable
+from jarvis_assets.documents.pages import read_pages, remember
+from jarvis_assets.financials.merging import merge
+from jarvis_assets.financials.records import Financials
+from resources.ocr import Ocr
+
+STATEMENT_TOTALS = {"net_profit", "total_assets", "operating_cash_flow", "liabilities_and_equity"}
+"""If one of these is missing, a statement may be among the scanned pages."""
+
+
+def read_financials(
+    paths: Sequence[Path], *, ocr: Ocr | None = None, cache: Path | None = None, as_of: date | None = None
+) -> Financials:
+    """Raises InputError for a file that cannot be used."""
+    names = [path.name for path in paths]
+    shown = [path.name if names.count(path.name) == 1 else str(path) for path in paths]
+    parts = [
+        read_file(path, ocr=ocr, cache=cache, as_of=as_of, name=name) for path, name in zip(paths, shown, strict=True)
+    ]
+    return merge(parts, as_of)
+
+
+def read_file(
+    path: Path, *, ocr: Ocr | None = None, cache: Path | None = None, as_of: date | None = None, name: str | None = None
+) -> Financials:
+    """One file's part for `merge`. `as_of` matters here only to company facts, which hold many filings."""
+    name = name or path.name
+    try:
+        content = load(path)
+    except Unreadable as error:
+        raise refusal(name, error) from error
+    facts = name.lower().endswith(".json") or content[:40].lstrip(b"\xef\xbb\xbf \t\r\n{").startswith(b'"cik"')
+    variant = (str(as_of),) if facts else ocr.engines if ocr else ()
+    entry = cache and entry_path(cache, digest_of(content), name, (_version(), name, *variant))
+    if entry and (known := _recall(entry)):
+        return known
+    if facts:
+        from jarvis_assets.financials.xbrl import company_facts
+
+        financials, lasting = company_facts(content, name, as_of), True
+    else:
+        financials, lasting = _from_pages(path, name, ocr, cache)
+    if entry and lasting:
+        remember(entry, financials.model_dump_json())
+    return financials
+
+
+def _from_pages(path: Path, name: str, ocr: Ocr | None, cache: Path | None) -> tuple[Financials, bool]:
+    """OCR takes seconds a page, so it runs only if the text layer leaves a statement out."""
+    from jarvis_assets.financials.extraction import financials_of
+
+    try:
+        document = read_pages(path, cache=cache, name=name)
+        financials = financials_of(document)
+        if not document.gaps or {figure.metric for figure in financials.figures} >= STATEMENT_TOTALS or not ocr:
+            return financials, not any(gap.retry for gap in document.gaps)
+    except InputError:
+        if not ocr:
+            raise
+    document = read_pages(path, ocr=ocr, cache=cache, name=name, thorough=True)
+    return financials_of(document), not any(gap.retry for gap in document.gaps)
+
+
+@memoized
+def _version() -> str:
+    """Follows this package's source and data, so that no entry outlives the code that made it."""
+    folder = Path(__file__).parent
+    return digest_of(b"".join(path.read_bytes() for path in sorted([*folder.glob("*.py"), *folder.glob("data/*")])))
+
+
+def _recall(entry: Path) -> Financials | None:
+    try:
+        return Financials.model_validate_json(entry.read_bytes())
+    except (OSError, ValidationError):
+        return None
