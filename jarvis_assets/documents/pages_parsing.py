@@ -72,7 +72,7 @@ def _text_layer(content: bytes) -> tuple[tuple[Page, ...], tuple[PageGap, ...]]:
     from pypdfium2 import PdfiumError
 
     from jarvis_assets.documents.pages_pdf import is_scan, pdf_page
-    from jarvis_assets.documents.pdf import open_pdf
+    from jarvis_assets.documents.pdf_file import open_pdf
 
     pages, gaps = [], []
     with open_pdf(content) as pdf:
@@ -96,7 +96,7 @@ def with_scans(document: PagedDocument, content: bytes, scans: list[int], ocr: O
     """These pages alone go through the full reader, which straightens and recognises them and finds their tables."""
     import pypdfium2
 
-    from jarvis_assets.documents.pdf import open_pdf
+    from jarvis_assets.documents.pdf_file import open_pdf
     from jarvis_assets.documents.reading import read_documents
 
     with (

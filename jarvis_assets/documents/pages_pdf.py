@@ -12,8 +12,7 @@ from jarvis_assets.documents.pages_records import Page
 from jarvis_assets.documents.pdf_artwork import artwork_of
 from jarvis_assets.documents.pdf_text import is_garbled
 
-# PDFium does not see that a line has ended when its last glyph is as flat as a dash or a Chinese full stop.
-_LINE_END = re.compile(r"\r\n|(?<=[-—–－。]) (?=\S)|(?<=[\d)%]) (?=[\u4e00-\u9fff]{3})")
+_WORD = re.compile(r"[^ ]+")
 _ENDS_IN_A_CELL = re.compile(r"[\d)）%—–-]\s*$|百分点\s*$")
 _LAST_DIGIT = re.compile(r"\d(?![\d,.])")
 _ONE_CELL = re.compile(r"[\s$(（-]*\d{1,3}(?:,\d{3})*(?:\.\d\d)?[)）%\s]*")
@@ -23,6 +22,7 @@ _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 COLUMN_RUN = 5
 """This many lone numbers, one under another, show a table that was drawn column by column."""
 SAME_LINE_POINTS = 3
+LINE_STEP_POINTS = 5
 STRAY_CHARACTERS = 80
 """A scan may carry a page number or a running head as real text."""
 OUTLINED_SEGMENTS = 1500
@@ -86,17 +86,25 @@ def is_scan(page: pypdfium2.PdfPage, text: str) -> bool:
 
 
 def _pieces(text: str, glyphs: _Glyphs) -> list[_Piece]:
-    pieces, start, shift = [], 0, 0
-    for end in _LINE_END.finditer(text + "\r\n"):
-        if end[0] == " " and glyphs.at(end.end() + shift)[0] >= glyphs.at(end.start() - 1 + shift)[0]:
-            continue
-        line = text[start : end.start()].translate(_STRAY).rstrip()
-        if line:
-            pieces.append(_Piece(start + shift + len(line) - len(line.lstrip()), line.lstrip()))
+    pieces, start = [], 0
+    for line in text.split("\r\n"):
+        if shown := line.translate(_STRAY).rstrip():
+            pieces += _unjoined(_Piece(start + len(shown) - len(shown.lstrip()), shown.lstrip()), glyphs)
         # PDFium counts a character beyond the basic plane as two.
-        shift += len(_ASTRAL.findall(line))
-        start = end.end()
+        start += len(line) + len(_ASTRAL.findall(line)) + 2
     return pieces
+
+
+def _unjoined(piece: _Piece, glyphs: _Glyphs) -> list[_Piece]:
+    """PDFium runs lines together after a flat glyph such as a dash, and in some generators' files after any."""
+    if " " not in piece.text or glyphs.at(piece.start + len(piece.text) - 1)[1] - glyphs.at(piece.start)[1] < LINE_STEP_POINTS:
+        return [piece]
+    cuts = [0]
+    for before, word in pairwise(_WORD.finditer(piece.text)):
+        (left, top), (right, bottom) = glyphs.at(piece.start + before.end() - 1), glyphs.at(piece.start + word.start())
+        if right < left and bottom - top >= LINE_STEP_POINTS:
+            cuts.append(word.start())
+    return [_Piece(piece.start + start, piece.text[start:end].rstrip()) for start, end in pairwise([*cuts, len(piece.text)])]
 
 
 def _drawn_by_column(pieces: list[_Piece], glyphs: _Glyphs) -> bool:

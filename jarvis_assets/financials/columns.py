@@ -133,7 +133,7 @@ def _columns(
 
 def _versioned(periods: list[Column], versions: list[bool], pairs: int, ahead_of_change: int) -> list[Column]:
     """The comparatives, from the nearest on, each stand twice: before and after restatement."""
-    order = (versions[0], not versions[0])
+    order = (not versions[-1], versions[-1])
     first = 0 if len(periods) == pairs else 2 if ahead_of_change == 2 else 1
     if len(periods) < first + pairs:
         return []

@@ -66,7 +66,7 @@ _WORD = re.compile(
       | (?P<length>(?:three|six|nine|twelve|thirteen|twenty-six|thirty-nine|fifty-(?:two|three)|\d\d?)[- ]?(?:months?|weeks?)
             |(?:[三六九]|十二|\d\d?)个月|止年度|quarters?|(?<!half[- ])years?(?![- ]to)|fiscal(?!\ quarter)|half[- ]year)
       | (?P<relative>年初[至到]报告期末|{_THIS}期?末|期末|年末|(?:上|去)(?:一?年度?|期)期?末|期初|年初|{_THIS}|上年同期|去年同期|上年度?|上期)
-      | (?P<version>(?:调整|重述|追溯)[前后]|经?重[列述]|as\ (?:previously\ |originally\ )?reported|restated|as\ (?:revised|adjusted))
+      | (?P<version>(?:调整|重述|追溯)[前后]|[经已(]重[列述]|as\ (?:previously\ |originally\ )?reported|restated|as\ (?:revised|adjusted))
       | (?P<scope>合并|本集团|母公司|本公司|本行|公司|银行)
       | (?P<note>附注|注释|notes?)
       | (?P<share>%|比[例重]|占|percent)

@@ -100,7 +100,7 @@ def _confirmed(figure: Figure, other: Figure) -> Figure:
 
 def _settle(figure: Figure, summary: Figure) -> tuple[Figure | None, Doubt | None]:
     """The statement against the table of key figures."""
-    if summary.restated:
+    if summary.restated and (summary.checks or not figure.checks):
         return summary.model_copy(update={"earlier": summary.earlier or (as_earlier(figure),)}), None
     details = {
         "page": figure.page,
