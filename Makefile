@@ -25,6 +25,7 @@ setup: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --no-deps -r requirements.lock
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	$(BIN)/python -m compileall -q jarvis_assets resources sensors schedules dbt_like_sql
 	touch $@
 
 # Needs uv. Pins stay as they are unless pyproject.toml rules them out.

@@ -5,15 +5,19 @@ tender. The files are the same, so the stock classes can open them.
 """
 
 import os
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import sqlalchemy
 from dagster import EventLogEntry
 from dagster._core.storage.event_log import SqliteEventLogStorage
 from dagster._core.storage.runs import SqliteRunStorage
+from filelock import FileLock
 
 
 @lru_cache(maxsize=8)
@@ -34,11 +38,27 @@ class EventLogStorage(SqliteEventLogStorage):
         with self._db_lock:
             engine = _engine(self.conn_string_for_shard(shard))
             if shard not in self._initialized_dbs:
-                if not sqlalchemy.inspect(engine).has_table("alembic_version"):
-                    self._initdb(engine)
+                if not Path(self.path_for_shard(shard)).exists():
+                    self._create_like_index(Path(self.path_for_shard(shard)))
                 self._initialized_dbs.add(shard)
             with engine.begin() as connection:
                 yield connection
+
+    def _create_like_index(self, path: Path) -> None:
+        """Each run has a file with the index's tables. Asking Alembic for them would load every migration."""
+        with closing(sqlite3.connect(self.path_for_shard("index"), timeout=120)) as index:
+            tables = index.execute("select sql from sqlite_master where sql is not null and name not like 'sqlite%'")
+            script = ";".join(statement for (statement,) in tables)
+            (revision,) = index.execute("select version_num from alembic_version").fetchone()
+        partial = path.with_name(f"{uuid4().hex}.partial")
+        with closing(sqlite3.connect(partial, isolation_level=None)) as shard:
+            shard.executescript(f"pragma synchronous = off; begin; {script}; commit")
+            shard.executescript(f"insert into alembic_version values ('{revision}'); pragma journal_mode = wal")
+        with FileLock(path.with_name("shards.lock")):
+            if path.exists():
+                partial.unlink()
+            else:
+                partial.rename(path)
 
     def store_event(self, event: EventLogEntry) -> None:
         super().store_event(event)

@@ -1,5 +1,6 @@
 """A few warm processes for many small jobs."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -65,6 +66,7 @@ def _settle_in() -> None:
     """Gives way to urgent work, and ends with the parent even if that is killed."""
     process = psutil.Process()
     process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else max(process.nice(), 10))
+    gc.set_threshold(200_000, 20, 20)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def follow_parent() -> None:

@@ -1,5 +1,7 @@
 """The entry point. A command's module is imported only when it runs, so that --help answers at once."""
 
+import atexit
+import gc
 import importlib
 import io
 import sys
@@ -74,4 +76,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # Importing Dagster makes millions of objects that never die; looking through them costs a fifth of a review.
+    gc.set_threshold(200_000, 20, 20)
+    atexit.register(gc.freeze)
     jarvis(prog_name="jarvis")
