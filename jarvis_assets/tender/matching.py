@@ -46,20 +46,18 @@ class Matcher:
         self._deadline: float | None = None
 
     def hits(self, rule: Rule) -> list[Hit]:
-        """At most one for each sentence: that of the rule's first match which stands firmest."""
+        """In reading order. Where two quote the same words, the one that stands firmer is kept."""
         limit = self._library.policy.pattern_timeout_seconds
         self._deadline = time.monotonic() + limit if rule.id in self._library.users_rules else None
-        best: dict[tuple[str, int, int], Hit] = {}
+        by_sentence: dict[tuple[str, int, int], list[Hit]] = {}
         try:
             for match in rule.match:
                 for sentence, hit in self._hits_of(match, rule):
                     place = (sentence.chunk.file, sentence.chunk.position, sentence.start)
-                    best[place] = min(
-                        best.get(place, hit), hit, key=lambda hit: (bool(hit.exclusions), bool(hit.doubts))
-                    )
+                    by_sentence.setdefault(place, []).append(hit)
         except TimeoutError as error:
             raise NotEvaluable(self._library.policy.wording["timed_out"]) from error
-        return [best[place] for place in sorted(best)]
+        return [hit for place in sorted(by_sentence) for hit in _firmest(by_sentence[place])]
 
     def _hits_of(self, match: Match, rule: Rule) -> Iterator[tuple[Sentence, Hit]]:
         corpus = self._corpus(match.roles or rule.roles)
@@ -107,6 +105,9 @@ class Matcher:
         def found_in(text: str) -> bool:
             return next(self._matches(condition, text), None) is not None
 
+        if condition.within == Scope.AROUND:
+            text, (start, end) = sentence.text, words
+            return found_in(f"{text[:start]}‹{text[start:end]}›{text[end:]}")
         if condition.within == Scope.PHRASE:
             return found_in(sentence.text[slice(*_phrase(sentence.text, words))])
         if condition.within == Scope.SENTENCE:
@@ -157,6 +158,16 @@ class Matcher:
         margin = policy.comfortable_quote // 4 if brief else policy.comfortable_quote
         citation = sentence.cite(max(start, words[0] - margin), min(end, words[1] + margin))
         return citation.model_copy(update={"end": min(citation.end, citation.start + policy.longest_quote)})
+
+
+def _firmest(hits: list[Hit]) -> list[Hit]:
+    kept: list[Hit] = []
+    for hit in sorted(hits, key=lambda hit: (bool(hit.exclusions), bool(hit.doubts))):
+        span = hit.citations[0]
+        middle = (span.start + span.end) // 2
+        if not any(other.citations[0].start <= middle < other.citations[0].end for other in kept):
+            kept.append(hit)
+    return kept
 
 
 def _words(found: re.Match[str]) -> Span | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 
 from jarvis_assets.core.ids import content_id
-from jarvis_assets.core.records import Basis, BasisKind, Stance
+from jarvis_assets.core.records import Basis, BasisKind, Citation, Stance
 from jarvis_assets.core.text import plain
 from jarvis_assets.tender.hits import Hit, NotApplicable, NotEvaluable
 from jarvis_assets.tender.library import Library, finder_named
@@ -30,6 +30,7 @@ def raise_review_points(tender: Tender, library: Library) -> tuple[list[ReviewPo
         except NotEvaluable as why:
             status, detail = RuleStatus.NOT_EVALUABLE, str(why)
         else:
+            hits = _with_support(hits) if rule.match else hits
             points += [_point(rule, repeats, tender, library) for repeats in _faults(rule, hits, tender, library)]
             fired = any(not hit.exclusions and _binds(hit, tender) for hit in hits)
             status = RuleStatus.FIRED if fired else RuleStatus.PASSED
@@ -68,6 +69,19 @@ def _in_force(ids: Iterable[str], tender: Tender, library: Library) -> tuple[str
 def _binds(hit: Hit, tender: Tender) -> bool:
     roles = {tender.clause_by_id[citation.chunk_id].role for citation in hit.citations}
     return not roles or not roles.isdisjoint(BINDING_ROLES)
+
+
+def _with_support(hits: list[Hit]) -> list[Hit]:
+    """A doubtful hit in the same paragraph or row as a firm one is no second point: it supports the firm one."""
+    firm = {hit.citations[0].chunk_id: hit for hit in hits if not hit.doubts and not hit.exclusions}
+    support: dict[int, list[Citation]] = {id(hit): [] for hit in firm.values()}
+    alone = []
+    for hit in hits:
+        if hit.doubts and not hit.exclusions and (host := firm.get(hit.citations[0].chunk_id)):
+            support[id(host)].append(hit.citations[0].model_copy(update={"stance": Stance.SUPPORTING}))
+        else:
+            alone.append(hit)
+    return [replace(hit, citations=(*hit.citations, *support.get(id(hit), ()))) for hit in alone]
 
 
 def _faults(rule: Rule, hits: list[Hit], tender: Tender, library: Library) -> list[list[Hit]]:

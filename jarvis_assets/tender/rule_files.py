@@ -30,7 +30,10 @@ class Family(StrEnum):
 class Scope(StrEnum):
     """Where a condition is looked for, from the narrowest to the widest."""
 
+    AROUND = "around"
+    """The offending words between ‹ and ›, with their sentence on either side."""
     PHRASE = "phrase"
+    """From the comma before the words to the comma after them."""
     SENTENCE = "sentence"
     CONTEXT = "context"
     """The sentence with its nearest headings, list lead-in, row labels and column header."""

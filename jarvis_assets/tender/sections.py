@@ -51,6 +51,8 @@ _REFINES = {
 _BIDDERS_CREDENTIALS = re.compile(
     r"(?:投标人|供应商|申请人|单位)的?(?:特定|基本)?资[格质]|资格(?:性?审查|条件)|^\W*\w?\W*资格要求"
 )
+_OPENS_QUALIFICATIONS = re.compile(r"(?:合格)?(?:投标人|供应商|申请人)的?资格(?:要求|条件):?$")
+_COVER = re.compile(r"(?:政府采购)?(?:公开)?(?:招标|采购|竞争性磋商|竞争性谈判)文件$|(?:特别)?警示条款$")
 _SCORING_HEADER = re.compile(r"评[分审标](?:因素|项|准则|标准|细则|内容|指标)")
 _POINTS = re.compile(r"[得加计]\s*(?:\d[\d.]*\s*[分%％]|满分)|不得分")
 _ASIDE = re.compile(r"\([^()]{0,80}\)")
@@ -84,8 +86,7 @@ def _by_titles(chunks: Sequence[EvidenceChunk], start: Section) -> Iterator[Sect
     chapter = part = start
     in_chapters = in_general_volume = untitled = False
     for chunk in chunks:
-        short = len(chunk.text) <= 2 * LONGEST_TITLE and chunk.kind in (ChunkKind.HEADING, ChunkKind.PARAGRAPH)
-        text = tidy(chunk.text) if short else ""
+        text = _title_text(chunk)
         if (found := _CHAPTER.match(text)) and _opens_chapter(found, chunk, chapter):
             named = section_named(found["title"])
             if found["unit"] in "册卷" or named in (Section.NOTICE, Section.TECHNICAL):
@@ -95,6 +96,8 @@ def _by_titles(chunks: Sequence[EvidenceChunk], start: Section) -> Iterator[Sect
         elif untitled:
             chapter = part = section_named(text) or chapter
             in_chapters, untitled = chapter not in _TOPICAL, False
+        elif not in_chapters and _COVER.match(text):
+            chapter = part = start
         elif text and not in_chapters and (title := _top_title(text, chunk)) is not None:
             named = section_named(title)
             # Without chapters, a contract's or a form's own numbered headings must not end it.
@@ -102,7 +105,18 @@ def _by_titles(chunks: Sequence[EvidenceChunk], start: Section) -> Iterator[Sect
                 chapter = part = named or (start if start not in _TOPICAL or chapter == start else Section.UNKNOWN)
         elif found := _NUMBERED.match(text):
             part = _refined(found["title"], chapter) or chapter
+        elif _OPENS_QUALIFICATIONS.match(text) and chapter in (Section.NOTICE, *_TOPICAL):
+            part = Section.QUALIFICATION
         yield _innermost(chunk.headings, chapter) or part
+
+
+def _title_text(chunk: EvidenceChunk) -> str:
+    """Empty if the chunk cannot be a title."""
+    if len(chunk.text) > 2 * LONGEST_TITLE or chunk.kind == ChunkKind.TABLE_ROW:
+        return ""
+    text = tidy(chunk.text)
+    # The first chapter's own title, straight after a contents page, is easily read as one more line of it.
+    return text if chunk.kind != ChunkKind.CONTENTS or text.startswith("第一章") else ""
 
 
 def _opens_chapter(found: re.Match[str], chunk: EvidenceChunk, chapter: Section) -> bool:
@@ -124,7 +138,8 @@ def _top_title(text: str, chunk: EvidenceChunk) -> str | None:
 
 @lru_cache(maxsize=1024)
 def _innermost(headings: tuple[str, ...], chapter: Section) -> Section | None:
-    for heading in map(tidy, reversed(headings)):
+    # Outside chapters, the outermost heading has had its say in reading order.
+    for heading in map(tidy, reversed(headings[chapter in _TOPICAL :])):
         if _CHAPTER.match(heading):
             break
         if section := _refined(heading, chapter):
