@@ -54,10 +54,9 @@ def _runs(lines: list[Line], divisions: dict[int, Marker], keys: dict[int, str])
             continue
         if run:
             between = lines[run[-1] + 1 : index]
-            after_other_scheme = divisions[run[-1]].scheme not in (marker.scheme, "节") and keys[index] != keys[run[0]]
-            rises = marker.number > latest.get(marker.scheme, 0) or (marker.number == 1 and after_other_scheme)
-            outermost = marker.scheme == divisions[run[0]].scheme and marker.scheme != "章"
-            restarts = keys[index] == keys[run[0]] or (outermost and marker.number <= latest[marker.scheme])
+            under_outer = DIVISIONS.index(divisions[run[-1]].scheme) < DIVISIONS.index(marker.scheme)
+            rises = marker.number > latest.get(marker.scheme, 0) or (marker.number == 1 and under_outer)
+            restarts = keys[index] == keys[run[0]]
             if restarts or not rises or len(between) > _SUBENTRIES or not all(map(_could_be_entry, between)):
                 yield run
                 run, latest = [], {}

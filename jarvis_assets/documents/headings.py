@@ -5,18 +5,21 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from jarvis_assets.core.records import ChunkKind
+from jarvis_assets.core.text import plain
 from jarvis_assets.documents.flatten import Line
 from jarvis_assets.documents.markers import DIVISIONS, Marker
 from jarvis_assets.documents.outline_words import outline_words
 
 UNNUMBERED = "title"
 _NAMED_SCHEMES = ("chinese", "bracketed_chinese", "annex", "条")
+_LASTING_SCHEMES = (*DIVISIONS, "chinese", "annex", "条")
 _SENTENCE = re.compile(r"[。；;，,！？]")
 _BRACKETED = re.compile(r"[（(【][^（(【）)】]{0,80}[）)】]")
 _COLON = re.compile("[：:]")
 _NOT_A_TITLE = re.compile(r"^[（(【□☐☑■√…*]|[：:=＝_＿]|^[\W\d年月日]*$")
 _TITLE_LENGTH, _MINOR_TITLE_LENGTH, _LABEL_LENGTH = 40, 20, 16
-_COVER_LINES = 3
+_COVER_LINES = _SHORTEST_LIST = 3
+_NESTED_LISTS = 12
 
 
 @dataclass(slots=True)
@@ -37,30 +40,49 @@ class Entry:
 
 def find_entries(lines: list[Line], markers: list[Marker | None]) -> list[Entry]:
     entries = []
+    covers = _cover_lines(lines, markers)
     for index, (line, marker) in enumerate(zip(lines, markers, strict=True)):
+        entry = None
         if line.piece.kind is ChunkKind.PARAGRAPH and not line.paragraphs[0][1].aside:
-            entry = _numbered(index, marker, lines, markers) if marker else _unnumbered(index, line)
-            if entry:
-                entry.level = line.paragraphs[0][1].level
-                entries.append(entry)
+            entry = _numbered(index, marker, lines, markers) if marker else _unnumbered(index, line, index in covers)
+        elif line.piece.kind is ChunkKind.CONTENTS and outline_words().contents_title.fullmatch(plain(line.piece.text)):
+            entry = Entry(index, UNNUMBERED)
+        if entry:
+            entry.level = line.paragraphs[0][1].level
+            entries.append(entry)
     _demote_lists(entries)
     _link_successors(entries)
     return entries
 
 
-def _unnumbered(index: int, line: Line) -> Entry | None:
+def _cover_lines(lines: list[Line], markers: list[Marker | None]) -> set[int]:
+    """The document's own title would head every path, and its words would colour every section."""
+
+    def stands_out(index: int) -> bool:
+        line = lines[index]
+        return line.piece.kind is ChunkKind.PARAGRAPH and line.paragraphs[0][1].prominent and not markers[index]
+
+    covers = {0}
+    for prominent, group in groupby(range(len(lines)), stands_out):
+        if prominent and (len(run := list(group)) >= _COVER_LINES or run[0] == 0):
+            covers.update(run)
+    return covers
+
+
+def _unnumbered(index: int, line: Line, on_cover: bool) -> Entry | None:
     paragraph = line.paragraphs[0][1]
     if len(paragraph.text) > 2 * _TITLE_LENGTH:
         return None
     text = "".join(paragraph.text.split())
-    if not outline_words().known_title.fullmatch(text):
+    known = bool(outline_words().known_title.fullmatch(text))
+    if not known:
         bare = _BRACKETED.sub("", text)
         if not (paragraph.level or paragraph.prominent) or _NOT_A_TITLE.search(text) or _SENTENCE.search(bare):
             return None
-        if len(bare) > _TITLE_LENGTH * (2 if bare.isascii() else 1) or outline_words().statement.search(bare):
+        if not 1 < len(bare) <= _TITLE_LENGTH * (1 + bare.isascii()) or outline_words().statement.search(bare):
             return None
-    # The document's own title would head every path, and its words would colour every section.
-    return Entry(index, UNNUMBERED, title=" ".join(paragraph.text.split()) if index else "", only_title=True)
+    title = "" if on_cover and not known else " ".join(paragraph.text.split())
+    return Entry(index, UNNUMBERED, title=title, only_title=True)
 
 
 def _numbered(index: int, marker: Marker, lines: list[Line], markers: list[Marker | None]) -> Entry | None:
@@ -71,8 +93,13 @@ def _numbered(index: int, marker: Marker, lines: list[Line], markers: list[Marke
     entry = Entry(index, marker.scheme, marker.number)
     is_title = len(bare) <= _TITLE_LENGTH and not _SENTENCE.search(bare)
     if marker.scheme in DIVISIONS:
-        if not is_title or outline_words().reference.match(text[marker.end :]):
+        if outline_words().reference.match(text[marker.end :]):
             return None
+        if not is_title:
+            # In a converted file, a styled chapter title may have run into its first paragraph.
+            opening = outline_words().known_title.match(rest)
+            entry.title = f"{marker.label} {opening[0]}" if opening else marker.label
+            return entry if lines[index].paragraphs[0][1].level and text[marker.end].isspace() else None
         if not rest and following and len(following.text) <= _MINOR_TITLE_LENGTH and not markers[index + 1]:
             text = f"{text} {following.text}"
         entry.title, entry.only_title = " ".join(text.split()), True
@@ -90,7 +117,7 @@ def _numbered(index: int, marker: Marker, lines: list[Line], markers: list[Marke
         if not says_something or marker.scheme in _NAMED_SCHEMES or rest.endswith(("：", ":")):
             entry.title, entry.only_title = " ".join(text.split()).rstrip("：:"), not says_something
     elif value and len(label) <= _LABEL_LENGTH and not _SENTENCE.search(label):
-        entry.title = " ".join(text[: marker.end].split()) + label
+        entry.title = " ".join(_COLON.split(text, maxsplit=1)[0].split())
     return entry
 
 
@@ -102,31 +129,25 @@ def _heads(marker: Marker, following: Marker | None) -> bool:
 
 
 def _demote_lists(entries: list[Entry]) -> None:
-    """Several titles in a row are an index or a cover."""
+    """Several numbered titles in a row are items of a list."""
     for (scheme, _), group in groupby(enumerate(entries), lambda pair: (pair[1].scheme, pair[1].index - pair[0])):
         run = [entry for _, entry in group]
-        if scheme in DIVISIONS or len(run) < _COVER_LINES:
-            continue
-        if scheme == UNNUMBERED:
-            kept = outline_words().known_title.fullmatch(run[-1].title) or run[-1].level not in (None, run[0].level)
-            for entry in run[:-1] if kept else run:
-                entry.title = ""
-        else:
+        if scheme not in DIVISIONS and len(run) >= _SHORTEST_LIST:
             for entry, following in pairwise(run):
-                if entry.only_title and following.number == entry.number + 1:
-                    entry.only_title = False
+                entry.only_title &= following.number != entry.number + 1
 
 
 def _link_successors(entries: list[Entry]) -> None:
-    by_scheme: dict[str, list[Entry]] = {}
+    open_lists: dict[str, list[Entry]] = {}
     for entry in entries:
-        by_scheme.setdefault(entry.scheme, []).append(entry)
-    for series in by_scheme.values():
-        waiting: list[Entry] = []
-        for entry in series:
-            for depth in range(len(waiting) - 1, max(len(waiting) - 12, -1), -1):
-                if waiting[depth].number + 1 == entry.number and entry.number > 1:
-                    waiting[depth].successor = entry.index
-                    del waiting[depth:]
-                    break
-            waiting.append(entry)
+        if entry.scheme in DIVISIONS or (entry.scheme == "chinese" and entry.level and entry.title):
+            # Minor numbers are so common that one beyond the next section would match by chance.
+            open_lists = {scheme: items for scheme, items in open_lists.items() if scheme in _LASTING_SCHEMES}
+        waiting = open_lists.setdefault(entry.scheme, [])
+        for depth in reversed(range(len(waiting)) if entry.number > 1 else ()):
+            if waiting[depth].number + 1 == entry.number:
+                waiting[depth].successor = entry.index
+                del waiting[depth:]
+                break
+        waiting.append(entry)
+        del waiting[:-_NESTED_LISTS]

@@ -56,12 +56,13 @@ def _locate_section(lines: list[Line], path: list[str]) -> None:
         elif piece.kind is ChunkKind.PARAGRAPH and not aside:
             paragraphs += 1
             marker = marker_of(piece.text)
+            opens_section = marker and line is lines[0] and path and marker.label in path[-1]
             if marker is None:
                 steps += [] if path or line.frames else [place("opening")]
                 steps.append(place("paragraph", number=paragraphs))
             elif marker.scheme in ("bracketed", "circled"):
                 steps.append(place("clause", number=clause + marker.label))
-            else:
+            elif not opens_section:
                 clause = marker.label.rstrip("、.．")
                 steps.append(clause if clause.startswith(("第", "附", "格")) else place("clause", number=clause))
         if piece.page:

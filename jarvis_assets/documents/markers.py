@@ -19,7 +19,8 @@ _MARKER = re.compile(
     )""",
     re.VERBOSE | re.ASCII,
 )
-DIVISIONS = frozenset(("册", "卷", "篇", "编", "部分", "章", "节"))
+DIVISIONS = ("册", "卷", "篇", "编", "部分", "章", "节")
+"""From the outermost, as they usually nest."""
 _DIGITS = {digit: index for index, digit in enumerate("零一二三四五六七八九")}
 
 

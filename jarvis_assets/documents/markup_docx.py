@@ -59,9 +59,9 @@ def _place(mark: Mark, candidates: list[tuple[int, Line]]) -> _Placement:
     spans, replacement = [], mark.replacement
     for offset, paragraph in line.paragraphs:
         start, end = max(mark.start - offset, 0), min(mark.end - offset, len(paragraph.text))
-        if start >= end:
+        # A header or footer has no anchor, since Word takes no comment there.
+        if start >= end or (anchor := paragraph.anchor) is None:
             continue
-        anchor = paragraph.anchor
         if end <= anchor.label_length:
             end, replacement = len(paragraph.text), None
         elif replacement and start < anchor.label_length:

@@ -6,6 +6,7 @@ from jarvis_assets.documents.flatten import Frame, Line
 from jarvis_assets.documents.headings import UNNUMBERED, Entry, find_entries
 from jarvis_assets.documents.markers import DIVISIONS, marker_of
 from jarvis_assets.documents.outline_words import outline_words
+from jarvis_assets.documents.wording import place
 
 # Schemes of equal rank nest either way round: whichever comes first is the outer.
 _RANKED = (
@@ -48,7 +49,7 @@ def trace_outline(lines: list[Line]) -> None:
                 for title in (frame.label if frame else "", *(above.title for above in stack))
                 if title
             )
-        line.piece.headings = path
+        line.piece.headings = () if line.paragraphs[0][1].aside == place("margin") else path
         if entry and entry.only_title:
             line.piece.kind = ChunkKind.HEADING
             line.piece.headings = path if entry.title else (*path, " ".join(line.piece.text.split()))
@@ -125,17 +126,22 @@ def _goes_on(above: Entry, entry: Entry) -> bool:
 def _title_depth(stack: list[Entry], entry: Entry, following: Entry | None) -> int:
     """An unnumbered title may be a chapter or a mere caption, so it closes only what has visibly ended."""
     keep = len(stack)
+    # A list that starts under the title shows that open lists of its rank, or lower, are over.
+    starts_afresh = _RANK.get(following.scheme, 99) if following and following.number == 1 else 99
+    if following and following.scheme in DIVISIONS:
+        starts_afresh = 99
     for depth in range(len(stack) - 1, -1, -1):
         above = stack[depth]
         if above.scheme in DIVISIONS or (above.title and _goes_on(above, entry)):
             break
         outranked = above.level is not None and entry.level is not None and above.level >= entry.level
         if above.scheme == UNNUMBERED:
-            if above.title and above.level and (entry.level or 99) > above.level and entry.title:
+            deeper = above.level is not None and (entry.level or 99) > above.level
+            if above.title and entry.title and deeper and not outline_words().known_title.fullmatch(entry.title):
                 break
             keep = depth
         elif entry.index - above.index <= 1 and above.title:
             break
-        elif outranked or (following and following.scheme == above.scheme and following.number == 1):
+        elif outranked or min(starts_afresh, _RANK["arabic"] if entry.level else 99) <= _RANK[above.scheme]:
             keep = depth
     return keep

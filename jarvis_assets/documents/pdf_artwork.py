@@ -1,6 +1,7 @@
 """What a PDF page holds besides text: pictures, rulings and drawings."""
 
 import io
+import math
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -10,9 +11,10 @@ import pypdfium2.raw as pdfium
 
 from jarvis_assets.documents import limits
 from jarvis_assets.documents.geometry import Box
-from jarvis_assets.documents.pdf_text import shown_box
+from jarvis_assets.documents.pdf_text import placing
 
 _SHAPE_SEGMENTS = 12
+_TEXTS_SAMPLED = 20
 
 
 @dataclass
@@ -25,7 +27,8 @@ class Artwork:
 
 
 def artwork_of(page: pypdfium2.PdfPage) -> Artwork:
-    artwork, shown = Artwork(), shown_box(page)
+    artwork, texts = Artwork(), 0
+    shown = placing(page, page.get_rotation())
     for handle, matrix in _objects(page.raw, pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject, None):
         kind = pdfium.FPDFPageObj_GetType(handle)
         if kind == pdfium.FPDF_PAGEOBJ_PATH:
@@ -36,7 +39,7 @@ def artwork_of(page: pypdfium2.PdfPage) -> Artwork:
             image = pypdfium2.PdfObject(handle, page=page, pdf=page.pdf)
             corners = matrix.on_rect(*image.get_bounds()) if matrix else image.get_bounds()
             artwork.images.append((shown(*corners), image.get_px_size()))
-        elif kind == pdfium.FPDF_PAGEOBJ_TEXT and artwork.images:
+        elif kind == pdfium.FPDF_PAGEOBJ_TEXT and (texts := texts + 1) < _TEXTS_SAMPLED:
             mode = pdfium.FPDFTextObj_GetTextRenderMode(handle)
             artwork.invisible_text |= mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
     artwork.images = _joined_strips(artwork.images)
@@ -71,20 +74,44 @@ def _joined_strips(images: list[tuple[Box, tuple[int, int]]]) -> list[tuple[Box,
     return joined
 
 
+def images_decode(page: pypdfium2.PdfPage) -> bool:
+    """A picture that does not decode is rendered as blank paper, which must not pass for a blank page."""
+    for image in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]):
+        if math.prod(image.get_px_size()) > limits.PIXELS or not (bitmap := pdfium.FPDFImageObj_GetBitmap(image.raw)):
+            return False
+        pdfium.FPDFBitmap_Destroy(bitmap)
+    return True
+
+
+def typed_over(page: pypdfium2.PdfPage) -> Iterator[str]:
+    """Filled-in fields and typewriter notes show on the page but are not in its text layer."""
+    keys = {pdfium.FPDF_ANNOT_FREETEXT: b"Contents", pdfium.FPDF_ANNOT_WIDGET: b"V"}
+    for index in range(pdfium.FPDFPage_GetAnnotCount(page.raw)):
+        annotation = pdfium.FPDFPage_GetAnnot(page.raw, index)
+        if key := keys.get(pdfium.FPDFAnnot_GetSubtype(annotation)):
+            length = pdfium.FPDFAnnot_GetStringValue(annotation, key, None, 0)
+            buffer = (pdfium.FPDF_WCHAR * (length // 2))()
+            pdfium.FPDFAnnot_GetStringValue(annotation, key, buffer, length)
+            yield from filter(None, map(str.strip, bytes(buffer)[:-2].decode("utf-16-le", "replace").splitlines()))
+        pdfium.FPDFPage_CloseAnnot(annotation)
+
+
 def render_picture(document: pypdfium2.PdfDocument, number: int, box: Box, pixels: tuple[int, int]) -> bytes | None:
-    """The picture as the page shows it, turned and masked, but without the text that is printed over it."""
-    if pixels[0] * pixels[1] > limits.PIXELS:
+    """The picture as the page shows it, turned and masked, but without what is printed over it."""
+    if math.prod(pixels) > limits.PIXELS:
         return None
     with closing(document[number - 1]) as page:
         width, height = page.get_size()
         left, top, right, bottom = max(box[0], 0), max(box[1], 0), min(box[2], width), min(box[3], height)
         if min(right - left, bottom - top) < 2:
             return None
-        for text in page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT]):
-            pdfium.FPDFPageObj_SetIsActive(text.raw, False)
+        for drawn in page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT, pdfium.FPDF_PAGEOBJ_PATH]):
+            pdfium.FPDFPageObj_SetIsActive(drawn.raw, False)
         longest = max(right - left, bottom - top)
         scale = min(max(max(pixels) / longest, 1.5), 2000 / longest)
-        image = page.render(scale, crop=(left, height - bottom, width - right, top)).to_pil()
+        image = page.render(scale, crop=(left, height - bottom, width - right, top), draw_annots=False).to_pil()
+        if image.convert("L").getextrema()[0] == 255 and not images_decode(page):
+            return None
         buffer = io.BytesIO()
         image.save(buffer, "BMP")
         return buffer.getvalue()

@@ -1,10 +1,11 @@
-"""The text layer of a PDF page, as fragments placed the way the page is shown."""
+"""The text layer of a PDF page, as fragments placed the way they are read."""
 
 import ctypes
 import math
 import re
 import unicodedata
 from collections.abc import Callable
+from statistics import mode
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -21,26 +22,36 @@ _RADICALS |= dict(
         strict=True,
     )
 )
+Placing = Callable[[float, float, float, float], Box]
+"""From the file's left, bottom, right and top to a box measured from the top left."""
 _UNMAPPED = "\ufffd"
 _SUSPECT = re.compile("[\x7f-\x9f\xc0-\xd6\xd8-\xf6\xf8-\u02ff\u0500-\u1fff\ue000-\uefff\ufffd]")
 _CHINESE = re.compile("[\u3400-\u9fff]")
 _PUNCTUATION = re.compile(r"[!\"#$&'*+;<=>?@\[\\\]^`{|}~]")
+_CHAPTER = re.compile("第.{1,3}(部分|[册章节条])")
 _SYMBOL = re.compile("[\uf020-\uf0ffþý¨£]")
 _SPACE_BY_CHINESE = re.compile(r"(?<=[^\0-\x7f]) | (?=[^\0-\x7f])")
 # PDFium marks a hyphen at a line's end with 2 or FFFE. No other control code may reach a report.
 _REPLACEMENTS = {code: _UNMAPPED for code in range(32) if chr(code) not in "\t\r\n"} | {2: "-", 0xFFFE: "-"} | _RADICALS
 
 
-def shown_box(page: pypdfium2.PdfPage) -> Callable[[float, float, float, float], Box]:
-    """From the file's left, bottom, right and top to a box on the page as it is shown."""
+def placing(page: pypdfium2.PdfPage, rotation: int) -> Placing:
+    """For the page turned clockwise by so many degrees."""
     x0, y0, x1, y1 = page.get_bbox()
-    turns: dict[int, Callable[[float, float, float, float], Box]] = {
+    turns: dict[int, Placing] = {
         0: lambda left, bottom, right, top: (left - x0, y1 - top, right - x0, y1 - bottom),
         90: lambda left, bottom, right, top: (bottom - y0, left - x0, top - y0, right - x0),
         180: lambda left, bottom, right, top: (x1 - right, bottom - y0, x1 - left, top - y0),
         270: lambda left, bottom, right, top: (y1 - top, x1 - right, y1 - bottom, x1 - left),
     }
-    return turns[page.get_rotation()]
+    return turns[rotation]
+
+
+def reading_rotation(text_page: pypdfium2.PdfTextPage, text: str) -> int:
+    """The turn that brings most of the text upright. A wide table is often set sideways on an upright page."""
+    printed = [index for index in range(0, len(text), len(text) // 15 + 1) if not text[index].isspace()]
+    angles = [angle for index in printed if not _is_slanted(angle := _angle(text_page.raw, index))]
+    return mode(round(angle / 90) % 4 * 90 for angle in angles or [0])
 
 
 def characters(text_page: pypdfium2.PdfTextPage) -> str:
@@ -75,9 +86,10 @@ def is_garbled(text: str) -> bool:
 
 
 def fragments_of(
-    page: pypdfium2.PdfPage, text_page: pypdfium2.PdfTextPage, text: str, cells: list[Box], number: int
-) -> list[Fragment]:
-    shown, handle, rectangle = shown_box(page), text_page.raw, pdfium.FS_RECTF()
+    text_page: pypdfium2.PdfTextPage, text: str, shown: Placing, cells: list[Box], number: int
+) -> tuple[list[Fragment], bool]:
+    """The fragments, and whether a watermark was left out."""
+    handle, rectangle, watermarked = text_page.raw, pdfium.FS_RECTF(), False
     pointer, box_of = ctypes.byref(rectangle), pdfium.FPDFText_GetLooseCharBox
     fragments: list[Fragment] = []
     current: Fragment | None = None
@@ -99,8 +111,8 @@ def fragments_of(
             continue
         if current:
             current.text = _printed(handle, text, start, end)
-        if _is_slanted(handle, index):
-            current = None
+        if _is_slanted(_angle(handle, index)):
+            current, watermarked = None, True
             continue
         current = Fragment("", left, top, right, bottom, _size(handle, index) or max(bottom - top, 1), number)
         fragments.append(current)
@@ -111,23 +123,28 @@ def fragments_of(
             limit = cell[2] if cell else min(ahead, default=math.inf)
     if current:
         current.text = _printed(handle, text, start, end)
-    return fragments
+    return fragments, watermarked
 
 
 def _printed(handle: object, text: str, start: int, end: int) -> str:
     """PDFium guesses spaces from gaps, which in Chinese are only justification."""
 
     def space(match: re.Match[str]) -> str:
-        return "" if pdfium.FPDFText_IsGenerated(handle, start + match.start()) else " "
+        guessed = pdfium.FPDFText_IsGenerated(handle, start + match.start())
+        return "" if guessed and not _CHAPTER.fullmatch(text, start, start + match.start()) else " "
 
     return _SPACE_BY_CHINESE.sub(space, text[start:end]).replace("\r", "").replace("\n", "")
 
 
-def _is_slanted(handle: object, index: int) -> bool:
-    """Diagonal text is a watermark. Italics only shear, and leave the baseline level."""
+def _angle(handle: object, index: int) -> float:
+    """Of the baseline, anticlockwise in degrees. Italics only shear, and leave it level."""
     matrix = pdfium.FS_MATRIX()
     pdfium.FPDFText_GetMatrix(handle, index, matrix)
-    return 15 < math.degrees(math.atan2(matrix.b, matrix.a)) % 90 < 75
+    return math.degrees(math.atan2(matrix.b, matrix.a))
+
+
+def _is_slanted(angle: float) -> bool:
+    return 15 < angle % 90 < 75
 
 
 def _size(handle: object, index: int) -> float:

@@ -42,7 +42,6 @@ class PictureReader:
         elif (image := render()) is None:
             reason = gap_reason("picture_unreadable")
         elif imaging.is_blank(image := image.convert("RGB")):
-            # An image that a viewer cannot decode is also shown as blank paper.
             reason = gap_reason("blank_page")
             return PageLayout(1, 1, extras=[(0, Unread(reason, material=garbled, page=number))])
         else:

@@ -1,7 +1,7 @@
 """A file in, documents out. Each format's reader is imported when it is needed."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
@@ -41,6 +41,21 @@ def read_documents(
     if entry and reading.repeatable:
         save_entry(entry, name, documents)
     return documents
+
+
+def member_content(archive: Path, digest: str) -> bytes | None:
+    """The bytes of the member, at any depth, that was read as the document with this digest."""
+
+    def search(content: bytes, depth: int) -> Iterator[bytes]:
+        with suppress(Unreadable):
+            if digest_of(content) == digest:
+                yield content
+            elif depth <= limits.ARCHIVE_DEPTH and format_of(content, "") == "zip":
+                for _, data in members(content, allowance):
+                    yield from search(data, depth + 1) if isinstance(data, bytes) else ()
+
+    allowance = Allowance()
+    return next(search(archive.read_bytes(), 1), None)
 
 
 @dataclass

@@ -93,9 +93,21 @@ class _Walk:
 
     def document(self) -> list[Block]:
         blocks = self._blocks(self._package.body)
+        blocks += self._margins()
         if any("".join(run.itertext()).strip() for run in self._hidden):
             blocks.append(Unread(gap_reason("hidden_text"), material=False, aside=place("whole_file")))
         return blocks
+
+    def _margins(self) -> Iterator[Paragraph]:
+        """Each different line of the headers and footers, once. Page numbers and logos are left out."""
+        seen = set()
+        for reference in self._package.body.iter(W + "headerReference", W + "footerReference"):
+            part = self._package.xml(self._package.targets.get(reference.get(R + "id"), ""))
+            for element in part.iter(_PARAGRAPH):
+                text = "".join(text for _, text in atoms(element, self._hidden)).strip()
+                if text not in seen and len(re.sub(r"[\W\d第共页]|PAGE", "", text)) > 3:
+                    seen.add(text)
+                    yield Paragraph(text, aside=place("margin"))
 
     def _blocks(self, parent: Element, aside: str = "") -> list[Block]:
         blocks: list[Block] = []
