@@ -1,8 +1,8 @@
-"""Every table cell whose period is known, found by the words of its row, subheading and caption."""
+"""Every table cell whose period is known, found by the words of its row, column, subheading and caption."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -10,35 +10,46 @@ from jarvis_assets.core.quantities import PERCENT, plain_number
 from jarvis_assets.documents.pages_records import PagedDocument
 from jarvis_assets.financials.filing import calendar_of
 from jarvis_assets.financials.headings import currency_of, is_sentence, power_of
-from jarvis_assets.financials.lines import lines_of
+from jarvis_assets.financials.lines import Cell, lines_of
 from jarvis_assets.financials.records import Scope
 from jarvis_assets.financials.tables import Row, Table, tables_of
 from jarvis_assets.retrieval.terms import has_han
 from jarvis_assets.verification.clauses import Subject, listed_words, words_of
 from jarvis_assets.verification.companies import Company
 from jarvis_assets.verification.figures import period_label
-from jarvis_assets.verification.periods import When
+from jarvis_assets.verification.grids import grid_columns
+from jarvis_assets.verification.periods import Span, When
 from jarvis_assets.verification.records import Proof
-from jarvis_assets.verification.tokens import SIGNS, Kind, Lexicon, stems
+from jarvis_assets.verification.sentences import sentence_spans
+from jarvis_assets.verification.tokens import SIGNS, Lexicon, stems
 from jarvis_assets.verification.values import Value
 
 _ASIDE = re.compile(
-    r"\([^()]*\)|[,—–-] ?net\b.*|\bnet of\b.*|,? (?:including|less) .*"
-    r"|^[一二三四五六七八九十\d]{1,2}[、.]|^(?:其中|加|减):",
-    re.I,
+    r"\([^()]*\)|[,—–-] ?net\b.*|\bnet of\b.*|,? less .*|^[一二三四五六七八九十\d]{1,2}[、.]|^(?:其中|加|减):", re.I
 )
-_UNSCALED = re.compile(
-    r"(?i)per (?:\w+ ){0,2}(?:share|unit)|price|每股|\(人\)|人数|数量|number of|%|\brat(?:e|io)\b|率|比例"
-)
+_UNSCALED = re.compile(r"(?i)per (?:\w+ ){0,2}(?:share|unit)|price|每股|人数|数量|number of|%|\brat(?:e|io)\b|率|比例")
 _CAPTION_LINES = 7
+_MOST_UNSAID_WORDS = 2
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _Dated:
+    cell: Cell
+    span: Span
+    parent: bool = False
+    superseded: bool = False
+
+
+@dataclass(frozen=True)
+class _Series:
+    """A row, or in a table of segments the part of a row under one name."""
+
+    file: str
     table: Table
     row: Row
-    file: str
+    key: Hashable
     name: str
+    cells: Sequence[_Dated]
     label: frozenset[str]
     section: frozenset[str]
     """The words of its subheading and of the asides in its label."""
@@ -51,112 +62,161 @@ class CellBook:
     def __init__(self, company: Company, documents: Sequence[PagedDocument], lexicon: Lexicon) -> None:
         self._company = company
         self._lexicon = lexicon
-        self._by_word: dict[str, list[_Entry]] = defaultdict(list)
+        self._by_word: dict[str, dict[int, _Series]] = defaultdict(dict)
         for document in documents:
             tables = tables_of(lines_of(document))
-            calendar = calendar_of(document, tables)
-            for table in tables if calendar else ():
-                table.lay_out(calendar)
-                for entry in self._entries(table, document.name) if table.layout else ():
-                    self._by_word[min(entry.label)].append(entry)
+            if calendar := calendar_of(document, tables):
+                for table in tables:
+                    table.lay_out(calendar)
+                    for series in self._series(table, document.name):
+                        for word in series.label:
+                            self._by_word[word][id(series)] = series
 
     def values(self, subject: Subject, when: When) -> list[Value]:
         """From the rows that say no more than the subject and, with what stands above them, no less."""
         wanted = subject.words - listed_words("optional")
+        is_bare_metric = len(wanted) == 1 and min(wanted).startswith("#")
+        if is_bare_metric and subject.words & listed_words("parts"):
+            return []
+        near = {key: series for word in sorted(subject.words) for key, series in self._by_word.get(word, {}).items()}
         found = [
-            (entry, value)
-            for word in sorted(subject.words)
-            for entry in self._by_word.get(word, ())
-            if entry.label <= subject.words and _accounts_for(entry, wanted - entry.label)
-            for value in self._values(entry, subject, when)
+            (series, _value(series, dated, subject))
+            for series in near.values()
+            if _accounts_for(series, wanted - series.label) and _may_go_unsaid(series.label - subject.words, wanted)
+            for dated in series.cells
+            if dated.parent == subject.parent and when.covers(dated.span)
         ]
-        if subject.metrics:
+        if is_bare_metric:
             # Segments repeat the statements' labels, so a bare name is safe only there or where all tables agree.
-            found = [(entry, value) for entry, value in found if entry.table.title] or found
+            found = [(series, value) for series, value in found if series.table.title] or found
             if len({(abs(value.amount), value.span) for _, value in found}) > len({value.span for _, value in found}):
                 return []
-        return [replace(value, firm=value.firm and wanted <= entry.label | entry.section) for entry, value in found]
+        values = [
+            replace(value, firm=value.firm and exact and wanted <= series.label | series.section, guessed=not exact)
+            for series, value in found
+            for exact in [series.label <= subject.words]
+        ]
+        return sorted(values, key=lambda value: (not value.firm, value.guessed))
 
-    def _entries(self, table: Table, file: str) -> Iterator[_Entry]:
-        lead = [line.text for line in table.above[-_CAPTION_LINES:]]
-        sentences = [at for at, text in enumerate(lead) if is_sentence(text)]
-        if sentences:
-            lead = [
-                re.split(r"(?<=[.。]) ?(?=[A-Z\u4e00-\u9fff])", lead[sentences[-1]])[-1],
-                *lead[sentences[-1] + 1 :],
-            ]
-        caption, section = self._words(" ".join(lead)), ""
-        for row in table.rows:
-            above = [line.text for line in row.above]
-            name = row.caption
-            while above and len(name) < 120 and (name[:1].islower() or not name or (has_han(name) and not row.caption)):
-                if name and not name[:1].islower() and (above[-1].endswith(":") or row is table.rows[0]):
-                    break
-                name = f"{above.pop()} {name}".strip()
-            if above:
-                section = "" if is_sentence(above[-1]) or re.search(r"20\d\d", above[-1]) else above[-1]
-            plain_name = _ASIDE.sub(" ", name)
-            label = self._words(plain_name) or self._words(_ASIDE.sub(" ", section))
-            asides = self._words(" ".join(_ASIDE.findall(name))) | set(stems(name))
-            if label and not any(token.kind in SIGNS for token in self._lexicon.label(plain_name)[:1]):
-                yield _Entry(table, row, file, name or section, label, self._words(section) | asides, caption)
-            if name.lower().startswith("total"):
-                section = ""
+    def _series(self, table: Table, file: str) -> Iterator[_Series]:
+        grid = [] if table.layout and len(table.layout.columns) > 1 else grid_columns(table)
+        if not grid and not table.layout:
+            return
+        caption = self._words(_caption(table))
+        for row, name, section in _named_rows(table):
+            own = self._words(_ASIDE.sub(" ", name))
+            above = self._words(f"{section} {' '.join(_ASIDE.findall(name))}") | set(stems(name))
+            if any(token.kind in SIGNS for token in self._lexicon.label(_ASIDE.sub(" ", name))[:1]):
+                continue
+            if not grid and (label := own or self._words(_ASIDE.sub(" ", section))):
+                yield _Series(
+                    file, table, row, id(row), name or section, self._dated(table, row), label, above, caption
+                )
+            named: dict[str, list[_Dated]] = defaultdict(list)
+            for column in grid if grid and len(row.cells) > grid[-1].index else ():
+                span = self._company.span_of(column.when)
+                named[column.name] += [_Dated(row.cells[column.index], span)] if span else []
+            for heading, cells in named.items():
+                if label := own | self._words(_ASIDE.sub(" ", heading)):
+                    # Each year may have a table of its own.
+                    key = (file, name, section, heading)
+                    others = caption - self._words(" ".join(named))
+                    yield _Series(file, table, row, key, f"{name}, {heading}", cells, label, above, others)
+
+    def _dated(self, table: Table, row: Row) -> list[_Dated]:
+        title = table.title
+        return [
+            _Dated(
+                cell,
+                self._company.span(column.end, 0 if title and title.statement == "balance" else column.months),
+                parent=(column.scope or (title and title.scope)) == Scope.PARENT,
+                superseded=column.restated is False,
+            )
+            for column, cell in table.cells(row).items()
+            if cell.value is not None
+        ]
 
     def _words(self, text: str) -> frozenset[str]:
-        return words_of([token for token in self._lexicon.label(text) if token.kind != Kind.COMPANY])
-
-    def _values(self, entry: _Entry, subject: Subject, when: When) -> Iterator[Value]:
-        table, row = entry.table, entry.row
-        for column, cell in table.cells(row).items():
-            scope = column.scope or (table.title.scope if table.title else None)
-            is_balance = bool(table.title and table.title.statement == "balance")
-            span = self._company.span(column.end, 0 if is_balance else column.months)
-            if cell.value is None or (scope == Scope.PARENT) != subject.parent or not when.covers(span):
-                continue
-            is_rate = cell.percent or bool(re.search(r"\(%\)", entry.name))
-            own_power = power_of(entry.name)
-            unscaled = is_rate or _UNSCALED.search(entry.name) or "#eps_diluted" in entry.section
-            scale = 10 ** (own_power if own_power is not None else 0 if unscaled else table.power or 0)
-            unit = PERCENT if is_rate else currency_of(row.line.text) or (None if unscaled else table.currency)
-            proof = Proof(
-                file=entry.file,
-                page=row.page.number,
-                quote=row.page.text[row.line.start : row.end],
-                value=plain_number(cell.value * scale),
-                unit=unit,
-                period=period_label(span),
-                from_ocr=row.page.from_ocr,
-            )
-            yield Value(
-                _signed(cell.value, entry, subject) * scale,
-                unit,
-                inputs=((entry.name, proof),),
-                error=cell.step * scale / 2,
-                span=span,
-                series=id(row),
-                firm=not row.page.from_ocr,
-                superseded=column.restated is False,
-                printed=cell.value,
-            )
+        return words_of(self._lexicon.label(text))
 
 
-def _accounts_for(entry: _Entry, rest: frozenset[str]) -> bool:
+def _caption(table: Table) -> str:
+    """The title and header, from the sentence that introduces the table on."""
+    lines = [line.text for line in table.above[-_CAPTION_LINES:]]
+    last = max((at for at, text in enumerate(lines) if is_sentence(text)), default=None)
+    if last is None:
+        return " ".join(lines)
+    start = max((start for start, _ in sentence_spans(lines[last])), default=0)
+    return " ".join([lines[last][start:], *lines[last + 1 :]])
+
+
+def _named_rows(table: Table) -> Iterator[tuple[Row, str, str]]:
+    """Each row with its whole label, which may have wrapped, and the subheading that it stands under."""
+    section = ""
+    for row in table.rows:
+        above, name = [line.text for line in row.above], row.caption
+        while above and len(name) < 120 and (name[:1].islower() or not name or (has_han(name) and not row.caption)):
+            if name and not name[:1].islower() and (above[-1].endswith(":") or row is table.rows[0]):
+                break
+            name = f"{above.pop()} {name}".strip()
+        if above:
+            section = "" if is_sentence(above[-1]) or re.search(r"20\d\d|\|", above[-1]) else above[-1]
+        yield row, name, section
+        if name.lower().startswith("total"):
+            section = ""
+
+
+def _accounts_for(series: _Series, rest: frozenset[str]) -> bool:
     """A caption cannot lend a metric to a row that stands under another."""
-    from_caption = rest - entry.section
-    if any(word[0] == "#" for word in from_caption) and any(word[0] == "#" for word in entry.section | entry.label):
+    from_caption = rest - series.section
+    if any(word[0] == "#" for word in from_caption) and any(word[0] == "#" for word in series.section | series.label):
         return False
-    return from_caption <= entry.caption
+    return from_caption <= series.caption
 
 
-def _signed(value: Decimal, entry: _Entry, subject: Subject) -> Decimal:
+def _may_go_unsaid(unsaid: frozenset[str], wanted: frozenset[str]) -> bool:
+    """Writers shorten a long label. Chinese is matched by characters, of which any one can change the meaning."""
+    if not unsaid:
+        return True
+    telling = unsaid & (listed_words("narrowing") | listed_words("pivots")) or any(map(has_han, unsaid))
+    return not telling and len(unsaid) <= min(_MOST_UNSAID_WORDS, len(wanted) - 1) and min(unsaid)[0] != "#"
+
+
+def _value(series: _Series, dated: _Dated, subject: Subject) -> Value:
+    table, row, cell, printed = series.table, series.row, dated.cell, dated.cell.value or Decimal(0)
+    is_rate = cell.percent or "(%)" in series.name
+    unscaled = is_rate or _UNSCALED.search(series.name) or "#eps_diluted" in series.section
+    own_power = power_of(series.name)
+    scale = 10 ** (own_power if own_power is not None else 0 if unscaled else table.power or 0)
+    currency = currency_of(row.line.text) or ("CNY" if "元)" in series.name else None if unscaled else table.currency)
+    proof = Proof(
+        file=series.file,
+        page=row.page.number,
+        quote=row.page.text[row.line.start : row.end],
+        value=plain_number(printed * scale),
+        unit=PERCENT if is_rate else currency,
+        period=period_label(dated.span),
+        from_ocr=row.page.from_ocr,
+    )
+    return Value(
+        _signed(printed, series.name, subject) * scale,
+        proof.unit,
+        inputs=((series.name, proof),),
+        error=cell.step * scale / 2,
+        span=dated.span,
+        series=series.key,
+        firm=not row.page.from_ocr and cell.value is not None,
+        superseded=dated.superseded,
+        printed=printed,
+    )
+
+
+def _signed(value: Decimal, name: str, subject: Subject) -> Decimal:
     """As the subject counts it: a loss or a cost of 5 is 5, however the table prints it."""
-    words = set(stems(entry.name))
+    words = set(stems(name))
     either_sign = words & listed_words("positive")
-    if subject.negative and either_sign:
-        return -value
     if words & listed_words("negative") and not either_sign:
         return -abs(value) if subject.metrics and not subject.negative else abs(value)
-    if subject.negative and subject.metrics:
+    if subject.negative and (either_sign or subject.metrics):
         return -value
     return abs(value) if words & listed_words("unsigned") and not either_sign else value

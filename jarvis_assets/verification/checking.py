@@ -1,10 +1,10 @@
 """Checks statements against evidence. Plain functions: no model, network or database."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from jarvis_assets.verification.assertions import Assertion, Context, assertions_of
-from jarvis_assets.verification.clauses import Clause, clauses_of, subject_of
+from jarvis_assets.verification.clauses import Clause, clauses_of, listed_words, subject_of
 from jarvis_assets.verification.companies import Company
 from jarvis_assets.verification.comparing import Comparison, compare, likely_slip, other_period
 from jarvis_assets.verification.evidence import Evidence
@@ -15,6 +15,7 @@ from jarvis_assets.verification.values import Value
 from jarvis_assets.verification.wording import Wording
 
 LONGEST_STATEMENT = 2000
+_PASSING_MENTIONS = 5
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def _understood(headings: Sequence[str], evidence: Evidence) -> Context:
     for heading in headings:
         tokens = [
             token
-            for clause in clauses_of(heading[:200], evidence.lexicon, evidence.mentions)
+            for clause in clauses_of(heading[:200], evidence.lexicon, lambda name: evidence.mentions(name) > 0)
             for token in clause.tokens
         ]
         companies = sorted(
@@ -75,38 +76,62 @@ class _SentenceCheck:
         """An earlier clause spoke of a segment or product, and a bare "revenue" may still mean that one's."""
 
     def parts(self) -> list[Part]:
-        fits = len(self.text) <= LONGEST_STATEMENT
-        clauses = clauses_of(self.text, self.evidence.lexicon, self.evidence.mentions) if fits else []
-        if named := next((token for clause in clauses for token in clause.tokens if token.kind == Kind.COMPANY), None):
-            self.context = replace(self.context, company=named)
-        parts = [part for clause in clauses for part in self._clause(clause)]
-        if worst(part.verdict for part in parts) == Finding.UNVERIFIABLE and fits:
-            if proof := self.evidence.prose.verbatim(self.text):
-                return [self._printed(self.text, proof)]
-        return parts or [self._unsaid(self.text, numeric=any(map(str.isdigit, self.text)))]
+        whole = [self._unsaid(self.text, numeric=any(map(str.isdigit, self.text)))]
+        if len(self.text) > LONGEST_STATEMENT:
+            return whole
+        before = self.context
+        parts = self._parts(lambda name: self.evidence.mentions(name) > 0) or whole
+        if worst(part.verdict for part in parts) != Finding.UNVERIFIABLE:
+            return parts
+        if (not before.company or before.company.meanings) and (proof := self.evidence.prose.verbatim(self.text)):
+            return [self._printed(self.text, proof)]
+        # A filing mentions other companies in passing: a rival, or where a director once worked.
+        again = _SentenceCheck(self.text, self.evidence, before)
+        misnamed = again._parts(lambda name: self.evidence.mentions(name) > _PASSING_MENTIONS, only_strangers=True)
+        return misnamed if worst(part.verdict for part in misnamed) == Finding.CONTRADICTED else parts
 
-    def _clause(self, clause: Clause) -> Iterator[Part]:
+    def _parts(self, in_files: Callable[[str], bool], *, only_strangers: bool = False) -> list[Part]:
+        clauses = clauses_of(self.text, self.evidence.lexicon, in_files)
+        tokens = [token for clause in clauses for token in clause.tokens]
+        named = next((token for token in tokens if token.kind == Kind.COMPANY), None)
+        if only_strangers and (not named or named.meanings):
+            return []
+        # "Revenue rose and costs fell at Acme in 2024": what is named late holds for the first clause too.
+        latest = max(
+            (token.when for token in tokens if token.when and token.when.year),
+            key=lambda when: when.order,
+            default=None,
+        )
+        self.context = replace(self.context, company=named or self.context.company, when=self.context.when or latest)
+        return [part for clause in clauses for part in self._clause(clause)]
+
+    def _clause(self, clause: Clause) -> list[Part]:
         text = self.text[clause.tokens[0].start : clause.tokens[-1].end].strip(" ,;，；。.")
         before = self.context
         assertions, self.context = assertions_of(clause, self.text, before)
         parts = [self._assertion(assertion, clause, text) for assertion in assertions]
-        if worst(part.verdict for part in parts) == Finding.UNVERIFIABLE:
-            if proof := self.evidence.prose.saying(clause, text, replace(self.context, subjects=before.subjects)):
-                parts = [self._printed(text, proof)]
-        self._narrowed |= clause.predicates and any(not subject.metrics for subject in self.context.subjects)
-        yield from parts or [self._unsaid(text, numeric=clause.has(Kind.NUMBER))]
+        numeric = clause.has(Kind.NUMBER)
+        is_open = worst(part.verdict for part in parts) == Finding.UNVERIFIABLE and not (numeric and parts)
+        if is_open and (
+            proof := self.evidence.prose.saying(clause, text, replace(self.context, subjects=before.subjects))
+        ):
+            parts = [self._printed(text, proof)]
+        self._narrowed |= any(
+            subject.modifiers or subject.words & listed_words("parts") for subject in self.context.subjects
+        )
+        return list(dict.fromkeys(parts)) or [self._unsaid(text, numeric=numeric)]
 
     def _assertion(self, assertion: Assertion, clause: Clause, text: str) -> Part:
         company, named = self._company(assertion), assertion.company
         found = compare(assertion, company, self.evidence, self.say.language) if company else None
         if named and not named.meanings:
             return self._of_stranger(assertion, named.text, text, company, found)
-        is_main = all(subject.metrics for subject in assertion.subjects)
-        if (
-            not found
-            or found.verdict == Finding.UNVERIFIABLE
-            or (found.verdict == Finding.CONTRADICTED and not is_main)
-        ) and (proof := self.evidence.prose.stating(assertion, clause, text)):
+        verdict = found.verdict if found else Finding.UNVERIFIABLE
+        # A table's row may be the wrong one of several with that label; a main figure may not.
+        from_table = verdict == Finding.CONTRADICTED and not all(subject.metrics for subject in assertion.subjects)
+        if (from_table or verdict == Finding.UNVERIFIABLE) and (
+            proof := self.evidence.prose.stating(assertion, clause, text)
+        ):
             return self._printed(text, proof)
         if not company or not found:
             several = not company and len(self.evidence.companies) > 1

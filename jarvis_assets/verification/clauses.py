@@ -149,6 +149,8 @@ def _continues(clause: Clause, piece: Clause, following: Clause | None, listing:
             and piece.tokens[0].text != "("
             and piece.has(Kind.PERIOD)
         )
+    if piece.sets_scene and not piece.predicates and not has_han(piece.tokens[-1].text) and not piece.has(Kind.PERIOD):
+        return True
     if clause.has(Kind.NUMBER) or (clause.has(*SIGNS) and piece.has(*SIGNS)):
         return False
     signs = [at for at, token in enumerate(clause.tokens) if token.kind in SIGNS]

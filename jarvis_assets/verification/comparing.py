@@ -32,6 +32,7 @@ def compare(assertion: Assertion, company: Company, evidence: Evidence, language
         (value, outcome)
         for value in _readings(assertion, company, evidence, language)
         if (outcome := _fit(assertion, value)) is not None
+        if not value.guessed or (outcome == Fit.AGREES and is_telling(assertion))
     ]
     current = [(value, outcome) for value, outcome in fits if not value.superseded]
     if not current:
@@ -42,6 +43,12 @@ def compare(assertion: Assertion, company: Company, evidence: Evidence, language
     if first := next((old for old, outcome in fits if outcome == Fit.AGREES), None):
         return Comparison(Finding.OUTDATED, next((new for new, _ in current if new.series == first.series), value))
     return Comparison(Finding.CONTRADICTED if best == Fit.DIFFERS and value.firm else Finding.UNVERIFIABLE, value)
+
+
+def is_telling(assertion: Assertion) -> bool:
+    """Whether its number has so many digits that it would hardly agree with anything by chance."""
+    quantity = assertion.number.quantity if assertion.number and assertion.number.hedge in (None, Kind.ABOUT) else None
+    return quantity is not None and len(quantity.value.normalize().as_tuple().digits) >= 3
 
 
 def _readings(assertion: Assertion, company: Company, evidence: Evidence, language: str) -> list[Value]:
@@ -156,8 +163,7 @@ def likely_slip(assertion: Assertion, value: Value, company: Company, evidence: 
     amount = abs(quantity.value)
     if fit(amount, quantity.step, None, abs(value.amount)) == Fit.AGREES:
         return say("other_unit" if is_other_currency(quantity, value.unit) else "other_direction")
-    # Any two digits agree with something.
-    if amount < 100 * quantity.step or assertion.role != Role.LEVEL:
+    if not is_telling(assertion) or assertion.role != Role.LEVEL:
         return ""
     if _same_digits(quantity.value, quantity.step, value):
         return say("other_unit")

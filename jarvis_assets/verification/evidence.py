@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, reduce
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from jarvis_assets.core.records import EvidenceChunk
 from jarvis_assets.documents.pages import read_pages
 from jarvis_assets.documents.pages_records import Page, PagedDocument
+from jarvis_assets.financials.reading import read_financials
 from jarvis_assets.financials.records import Financials
-from jarvis_assets.financials.xbrl import is_company_facts
 from jarvis_assets.retrieval.ranking import shown
 from jarvis_assets.verification.cells import CellBook
 from jarvis_assets.verification.clauses import Subject
@@ -22,6 +22,7 @@ from jarvis_assets.verification.periods import When
 from jarvis_assets.verification.prose import ProseBook
 from jarvis_assets.verification.tokens import Lexicon, folded
 from jarvis_assets.verification.values import Value, add, share
+from resources.ocr import Ocr
 
 _MOST_CANDIDATES = 24
 _REVENUE = Subject("revenue", frozenset({"#revenue"}), ("revenue",))
@@ -56,8 +57,8 @@ class Evidence:
     def _all_text(self) -> str:
         return "".join(folded("".join(page.text.split())) for document in self.documents for page in document.pages)
 
-    def mentions(self, name: str) -> bool:
-        return folded("".join(name.split())) in self._all_text
+    def mentions(self, name: str) -> int:
+        return self._all_text.count(folded("".join(name.split())))
 
     def values(
         self, company: Company, subjects: Sequence[Subject], whens: Sequence[When], language: str
@@ -88,9 +89,10 @@ class Evidence:
         return found
 
 
-def read_evidence(paths: Sequence[Path], *, ocr: Any = None, cache: Path | None = None) -> Evidence:
-    from jarvis_assets.financials.reading import read_financials
-
-    paged = [path for path in paths if not is_company_facts(path.read_bytes(), path.name)]
-    documents = [read_pages(path, ocr=ocr, cache=cache) for path in paged]
-    return Evidence(read_financials(paths, ocr=ocr, cache=cache), documents)
+def read_evidence(paths: Sequence[Path], *, ocr: Ocr | None = None, cache: Path | None = None) -> Evidence:
+    financials = read_financials(paths, ocr=ocr, cache=cache)
+    names = {filing.digest: filing.file for filing in financials.filings}
+    # Company facts have figures but no pages.
+    read = (read_pages(path, ocr=ocr, cache=cache) for path in paths if path.suffix.lower() != ".json")
+    documents = {document.digest: replace(document, name=names[document.digest]) for document in read}
+    return Evidence(financials, list(documents.values()))

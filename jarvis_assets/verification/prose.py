@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from jarvis_assets.core.text import plain
 from jarvis_assets.documents.pages_records import Page, PagedDocument
@@ -21,8 +22,8 @@ from jarvis_assets.verification.tokens import SIGNS, Kind, Lexicon, Token
 
 _CANDIDATES = 12
 _LONGEST_SENTENCE = 1500
-_FEWEST_WORDS = 4
-"""Of a clause without a number. Fewer can be found together in any long file."""
+_FEWEST_WORDS = 2
+_FEWEST_CHARACTERS = 6
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,17 @@ class _Said:
     sentence: _Sentence
     clause: Clause
     assertions: list[Assertion]
+    clauses: Sequence[Clause]
+    """All of its sentence's."""
     around: frozenset[str]
-    """The words of its whole sentence."""
+    """The words of its sentence."""
+    near: frozenset[str]
+    """Those, and the words of the sentences before and after."""
     when: When | None
     speaker: tuple[str, ...]
+
+    def best_overlap(self, words: frozenset[str]) -> int:
+        return max(len(words & words_of(clause.tokens)) for clause in self.clauses)
 
 
 class ProseBook:
@@ -87,13 +95,18 @@ class ProseBook:
     def _first(self, text: str, company: Token | None, test: Callable[[_Said], bool]) -> Proof | None:
         for at in self._nearest(text):
             if at not in self._parsed:
-                self._parsed[at] = list(self._parse(self._sentences[at]))
+                self._parsed[at] = list(self._parse(at))
             for said in self._parsed[at]:
                 if (not company or company.meanings == said.speaker != ()) and test(said):
                     return said.sentence.proof
         return None
 
-    def _parse(self, sentence: _Sentence) -> Iterator[_Said]:
+    def _parse(self, at: int) -> Iterator[_Said]:
+        sentence = self._sentences[at]
+        beside = " ".join(
+            other.text for other in self._sentences[max(at - 1, 0) : at + 2] if other.page is sentence.page
+        )
+        near = words_of(self._lexicon.label(beside))
         # A line break inside a Chinese word is not a space.
         text = re.sub(r"(?<=[^\x00-\x7f])\n|\n(?=[^\x00-\x7f])", "", sentence.text)
         clauses = clauses_of(text, self._lexicon, lambda _: True)
@@ -106,7 +119,9 @@ class ProseBook:
                 sentence,
                 clause,
                 assertions,
+                clauses,
                 around,
+                near | around,
                 context.when,
                 context.company.meanings if context.company else owner,
             )
@@ -163,11 +178,9 @@ def _same_subject(claim: Assertion, theirs: Assertion, said: _Said) -> bool:
     if ours.metrics or not claim.number:
         return wanted == their.words - listed_words("optional")
     # "Overseas revenue" is not "revenue": what narrows the source's subject must be in the claim too.
-    return bool(wanted & their.words) and their.modifiers <= ours.words and _covers(said.around, wanted)
-
-
-def _covers(theirs: frozenset[str], ours: frozenset[str]) -> bool:
-    return ours <= theirs
+    return (
+        bool(wanted & their.words) and their.modifiers <= ours.words and wanted - listed_words("framing") <= said.near
+    )
 
 
 def _same_number(ours: Token, theirs: Token) -> bool:
@@ -192,19 +205,49 @@ def _same_pivots(clause: Clause, said: _Said) -> bool:
 
 
 def _says(said: _Said, clause: Clause, context: Context) -> bool:
-    """The same words in the same order, with the same numbers, directions and periods."""
-    ours, theirs = _sequence(clause.tokens), iter(_sequence(said.clause.tokens))
-    fewest = _FEWEST_WORDS * (2 if any(map(has_han, ours)) else 1)
-    if len(ours) < fewest or not all(word in theirs for word in ours) or not _same_pivots(clause, said):
-        return False
-    if clause.has(Kind.CAUSE) and not (
-        said.clause.has(Kind.CAUSE) and all(each.words <= said.around for each in context.subjects)
+    """Every word that matters, in the sentence or next to it, with the same directions and negations."""
+    words = words_of(clause.tokens)
+    wanted = words - listed_words("framing")
+    if clause.has(Kind.NUMBER) or any(map(has_han, words)):
+        return _repeats(said, clause) and _same_time(said, clause, context)
+    core = wanted & words_of(said.clause.tokens)
+    if (
+        len(wanted) < _FEWEST_WORDS
+        or not wanted <= said.near
+        or not core
+        or 2 * len(wanted & said.around) <= len(wanted)
     ):
         return False
-    dated = clause.has(Kind.PERIOD, Kind.NUMBER) and context.when
-    return not dated or bool(
-        said.when and context.when and _same_period(context.when, said.when, said.sentence.company)
-    )
+    if len(core) < said.best_overlap(wanted) or not _same_pivots(clause, said) or not _same_time(said, clause, context):
+        return False
+    if _directions(clause) and _directions(clause) != _directions(said.clause):
+        return False
+    if _names_company_as_object(clause) and not _names_company_as_object(said.clause):
+        return False
+    effect = frozenset(word for subject in context.subjects for word in subject.words) - listed_words("framing")
+    return not clause.has(Kind.CAUSE) or 2 * len(effect & said.near) >= len(effect)
+
+
+def _repeats(said: _Said, clause: Clause) -> bool:
+    """Chinese has no words to count, and a number of unknown role no safe paraphrase, so only glue may differ."""
+    ours, theirs = _sequence(clause.tokens), _sequence(said.clause.tokens)
+    same = ours == theirs if clause.has(Kind.NUMBER, Kind.METRIC) else " ".join(ours) in " ".join(theirs)
+    return same and len(ours) >= _FEWEST_CHARACTERS and _same_pivots(clause, said)
+
+
+def _same_time(said: _Said, clause: Clause, context: Context) -> bool:
+    if not clause.has(Kind.PERIOD, Kind.NUMBER, *SIGNS) or not context.when:
+        return True
+    return said.when is not None and _same_period(context.when, said.when, said.sentence.company)
+
+
+def _directions(clause: Clause) -> set[int]:
+    return {SIGNS[token.kind] for token in clause.tokens if SIGNS.get(token.kind)}
+
+
+def _names_company_as_object(clause: Clause) -> bool:
+    """Sharing words does not tell "A bought B" from "B bought A"."""
+    return any(a.kind == Kind.WORD and b.kind == Kind.COMPANY for a, b in pairwise(clause.tokens))
 
 
 def _sequence(tokens: Sequence[Token]) -> list[str]:

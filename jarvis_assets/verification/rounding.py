@@ -35,12 +35,13 @@ def fit(amount: Decimal, step: Decimal, hedge: Kind | None, actual: Decimal, err
         return Fit.AGREES
     if hedge == Kind.NEARLY and actual < amount and gap <= min(coarse, amount * _HEDGE_SLACK):
         return Fit.AGREES
-    if hedge == Kind.ABOUT and gap < min(max(step, coarse / 2), amount * _HEDGE_SLACK):
+    if hedge == Kind.ABOUT and gap <= min(coarse / 2, amount * _HEDGE_SLACK):
         return Fit.AGREES
     if gap <= min(coarse / 2, amount * _ROUND_NUMBER_SLACK):
         return Fit.AGREES
     is_round = coarse > step and gap <= min(coarse / 2, amount * _HEDGE_SLACK / 2)
-    return Fit.UNCLEAR if is_round or gap <= step / 2 + error else Fit.DIFFERS
+    is_cut_short = hedge == Kind.ABOUT and gap < step
+    return Fit.UNCLEAR if is_round or is_cut_short or gap <= step / 2 + error else Fit.DIFFERS
 
 
 def in_unit(quantity: Quantity, unit: str | None, *, bare_dollar: bool = False) -> tuple[Decimal, Decimal] | None:

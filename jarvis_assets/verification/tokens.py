@@ -119,17 +119,19 @@ class Lexicon:
         """Glue is kept, since a stranger's name may hold some."""
         text = _without_suffix(folded(sentence))
         # A name such as 3M or 二三四五 must not be read as a number.
-        found = [token for token in self._phrases(text) if token.kind == Kind.COMPANY or _is_named_number(token)]
+        found = [
+            token for token in self._phrases(text, sentence) if token.kind == Kind.COMPANY or _is_named_number(token)
+        ]
         found += [Token(Kind.PERIOD, a, b, text[a:b], when=when) for a, b, when in find_periods(_blank(text, found))]
         found += [_number(text, quantity) for quantity in find_quantities(_blank(text, found))]
-        found += self._phrases(_blank(text, found))
+        found += self._phrases(_blank(text, found), sentence)
         return _with_hedges(sorted(found, key=lambda token: token.start))
 
     def label(self, text: str) -> list[Token]:
         """A table's label, where numbers and dates are part of the name."""
-        return list(self._phrases(_without_suffix(folded(text))))
+        return list(self._phrases(_without_suffix(folded(text)), text))
 
-    def _phrases(self, text: str) -> Iterator[Token]:
+    def _phrases(self, text: str, original: str) -> Iterator[Token]:
         units = list(_UNIT.finditer(text))
         written = tuple(unit[0] for unit in units)
         stemmed = tuple(map(stem, written))
@@ -138,6 +140,9 @@ class Lexicon:
             size, (kind, meanings) = 1, (Kind.WORD, ())
             for length in range(min(self._longest.get(stemmed[at], 0), len(units) - at), 0, -1):
                 known = self._exact.get(written[at : at + length]) or self._stemmed.get(stemmed[at : at + length])
+                # Target is a company, and target a word.
+                if known and known[0] == Kind.COMPANY and length == 1 and original[units[at].start()].islower():
+                    known = self._stemmed.get(stemmed[at : at + 1])
                 if known and "\0" not in text[units[at].start() : units[at + length - 1].end()]:
                     size, (kind, meanings) = length, known
                     break

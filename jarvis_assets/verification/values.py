@@ -28,6 +28,8 @@ class Value:
     """Equal for the same thing in different periods."""
     firm: bool = True
     """Surely what the statement speaks of, so that a mismatch contradicts."""
+    guessed: bool = False
+    """From a row whose label says more than the statement. Only agreement in many digits shows it to be the one."""
     superseded: bool = False
     printed: Decimal | None = None
     """A table cell's digits, before the table's unit."""
@@ -56,6 +58,7 @@ def _joined(left: Value, sign: str, right: Value, amount: Decimal, error: Decima
         left.span or right.span,
         (left.series, right.series),
         left.firm and right.firm,
+        left.guessed or right.guessed,
         left.superseded or right.superseded,
     )
 
