@@ -64,6 +64,13 @@ class Line:
     def whole(self) -> "Found":
         return Found(self, next(compiled("(?s).*").finditer(self.text)))
 
+    def opening(self) -> "Found":
+        return Found(self, next(compiled("(?s).{1,30}|$").finditer(self.text, self.own)))
+
+    def row(self) -> "Line":
+        """The whole row that a cell is in."""
+        return Line(self.chunk, self.section, self.lot, readable(self.chunk.text))
+
     def through(self, last: "Line") -> "Line":
         """The stretch of a row from this cell to another."""
         span = (self.span or (0, 0))[0], (last.span or (0, 0))[1]

@@ -32,7 +32,7 @@ def read_permissions(lines: Lines) -> Iterator[Reading]:
             )
             if about_this_project and not supposed and not is_conditional(found) and found["answer"] not in "是否":
                 yield Reading(name, found, word=_yes_or_no(found["answer"]))
-        for found in lines.find(word, rf"{subject}\)?{_ASKED}{_ANSWER}(?![^\W\d]{{0,8}}的)"):
+        for found in lines.outside(Section.CONTRACT).find(word, rf"{subject}\)?{_ASKED}{_ANSWER}(?![^\W\d]{{0,8}}的)"):
             # A goods list answers item by item, which settles nothing for the lot.
             if not found.line.span:
                 yield Reading(name, found, word=_yes_or_no(found["answer"]))
@@ -66,6 +66,8 @@ def read_deductions(lines: Lines) -> Iterator[Reading]:
     patterns = [rf"{rate}(?:\([^()]{{0,16}}\))?的?(?:价格)?(?:扣除|折扣优惠)", rf"扣除(?:比例|率|幅度)?{IS}{rate}"]
     for found in (found for pattern in patterns for found in lines.outside(Section.CONTRACT).find("扣除", pattern)):
         lead = found.before + found[0]
+        if says("监狱|残疾人", lead[-30:]) and not says("小[微型]|微型|优惠主体", lead[-30:]):
+            continue
         if says("本国产品", lead):
             yield from measured("domestic_deduction", found)
         elif says(f"{_SMALL_FIRMS}|[小微]型企业|优惠主体", lead) and not says(

@@ -60,7 +60,10 @@ def read_dates(lines: Lines) -> Iterator[Reading]:
 
 
 def read_periods(lines: Lines) -> Iterator[Reading]:
-    # A scoring rule speaks of periods that a bidder may offer, not of those required.
+    baseline = rf"(?:质保期|保修期)[^\d,。;|\n]{{0,6}}?(?:在|要求的?)\(?(?P<value>{PERIOD})\)?的?基础上"
+    for found in lines.within(Section.SCORING).find("基础上", baseline):
+        yield from measured("warranty", found)
+    # Otherwise a scoring rule speaks of periods that a bidder may offer, not of those required.
     lines = lines.outside(Section.SCORING)
     for name, (words, pattern) in _PERIODS.items():
         for found in lines.find(words, pattern):

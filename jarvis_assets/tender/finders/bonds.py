@@ -1,0 +1,54 @@
+"""The size of bonds, and how soon a bid bond comes back."""
+
+from collections.abc import Iterator
+
+from jarvis_assets.tender.facts.readings import PERIOD, in_days, quantity
+from jarvis_assets.tender.finders.evidence import amount, governing, hit, percent, sole, stated
+from jarvis_assets.tender.hits import Hit, NotEvaluable
+from jarvis_assets.tender.law import Authority
+from jarvis_assets.tender.library import Library
+from jarvis_assets.tender.lines import says
+from jarvis_assets.tender.tender import Tender
+from jarvis_assets.tender.wording import worded
+
+
+def bid_bond(tender: Tender, library: Library) -> list[Hit]:
+    return _over_limit(tender, "bid_bond", governing(tender, library, "gpl-regulation#33"))
+
+
+def shenzhen_bid_bond(tender: Tender, library: Library) -> list[Hit]:
+    return _over_limit(tender, "bid_bond", governing(tender, library, "shenzhen-rules#31"))
+
+
+def performance_bond(tender: Tender, library: Library) -> list[Hit]:
+    return _over_limit(tender, "performance_bond", governing(tender, library, "gpl-regulation#48"))
+
+
+def late_refund(tender: Tender, library: Library) -> Iterator[Hit]:
+    law = governing(tender, library, "gpl-regulation#33")
+    limit = in_days(law.limits["refund_working_days"], "working_day")
+    for found in tender.lines.find("保证金", rf"(?P<value>{PERIOD})内[^,。;\n]{{0,20}}?(?:退还|退回|返还)"):
+        period = quantity(found["value"])
+        of_bids = says("(?:投标|磋商|谈判|询价|响应)保证金", found.sentence) and "履约保证金" not in found.sentence
+        after_award = says("通知书|合同|结果|开标|定标", found.before[-30:])
+        if period and of_bids and after_award and in_days(period.value, period.unit) > limit:
+            yield hit(found, law=law, period=found["value"])
+
+
+def _over_limit(tender: Tender, name: str, law: Authority) -> list[Hit]:
+    """A contract cannot exceed its budget, so an amount over the limit of the budget is over that of the contract."""
+    hits, limit, unmeasured = [], law.limits["max_percent"], False
+    for bond in stated(tender, name):
+        if bond.unit == "%":
+            if amount(bond) > limit:
+                hits.append(hit(bond, law=law, share=bond.display, limit=percent(limit)))
+        elif (budget := sole(tender, "budget", bond.lot)) and budget.number:
+            share = 100 * amount(bond) / budget.number
+            if round(share, 2) > limit:
+                formula = f"{bond.display} ÷ {budget.display} = {percent(share)}"
+                hits.append(hit(bond, budget, law=law, formula=formula, share=formula, limit=percent(limit)))
+        else:
+            unmeasured |= bool(bond.number)
+    if unmeasured and not hits:
+        raise NotEvaluable(worded("no_budget_to_compare"))
+    return hits

@@ -1,0 +1,126 @@
+"""Notice periods, the panel and the other time limits of the procedure."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from decimal import Decimal
+
+from jarvis_assets.core.dates import find_dates
+from jarvis_assets.tender.facts.readings import PERIOD, displayed, in_days, quantity
+from jarvis_assets.tender.finders.evidence import absence, amount, governing, hit, label, sole, stated
+from jarvis_assets.tender.hits import Hit, NotEvaluable
+from jarvis_assets.tender.library import Library
+from jarvis_assets.tender.lines import says
+from jarvis_assets.tender.profile_records import Fact
+from jarvis_assets.tender.tender import Tender
+from jarvis_assets.tender.wording import worded
+from jarvis_assets.tender.working_days import working_days
+
+# No run of holidays leaves fewer than five working days in this many, so the calendar need not be loaded.
+SURELY_ENOUGH_DAYS = 18
+_BIDDING_PERIODS = ("gpl#35", "caiku-2014-214#10", "order-74#29", "order-74#45")
+
+
+def bidding_period(tender: Tender, library: Library) -> Iterator[Hit]:
+    law = governing(tender, library, *_BIDDING_PERIODS)
+    unit = "day" if "min_days" in law.limits else "working_day"
+    least = law.limits[f"min_{unit}s"]
+    # Shenzhen's own statute sets other periods, and its text is not among the authorities.
+    local = worded("local_period") if "深圳" in (tender.profile.region or "") else None
+    written = rf"文件(?:开始)?发出之日起至[^\d,。;\n]{{0,24}}截止[^\d。;\n]{{0,12}}?(?P<value>{PERIOD})"
+    spelled_out = list(tender.lines.find("发出之日起至", written))
+    for found in spelled_out:
+        period = quantity(found["value"])
+        if period and in_days(period.value, period.unit) < in_days(least, unit) - 2 * (unit != period.unit):
+            yield hit(found, law=law, doubts=[local], period=found["value"], limit=displayed(least, unit))
+    if spelled_out and not tender.facts_named("issued_on"):
+        return
+    (issued, first), (deadline, last) = _span(tender, "issued_on", "bid_deadline")
+    days = (last - first).days
+    if unit == "working_day" and days < SURELY_ENOUGH_DAYS:
+        days = working_days(first + timedelta(1), last)
+    if days < least:
+        period_text = displayed(Decimal(days), unit)
+        formula = f"{last} − {first} = {period_text}"
+        yield hit(deadline, issued, law=law, formula=formula, doubts=[local], period=period_text, limit=displayed(least, unit))
+
+
+def availability(tender: Tender, library: Library) -> Iterator[Hit]:
+    least = (law := governing(tender, library, "gpl-regulation#31")).limits["min_working_days"]
+    notices = tender.facts_named("notice_period")
+    for period in notices:
+        if period.unit in ("day", "working_day") and amount(period) < least:
+            yield hit(period, law=law, what=label(period.name), period=period.display)
+    if notices and not tender.facts_named("available_until"):
+        return
+    (issued, first), (until, last) = _span(tender, "issued_on", "available_until")
+    # Both ends are counted, which is the reading kindest to the buyer.
+    if (last - first).days < SURELY_ENOUGH_DAYS and (days := working_days(first, last)) < least:
+        count = displayed(Decimal(days), "working_day")
+        yield hit(until, issued, law=law, formula=f"{first} … {last} = {count}", what=worded("availability"), period=count)
+
+
+def late_amendment(tender: Tender, library: Library) -> Iterator[Hit]:
+    law = governing(tender, library, "gpl-regulation#31")
+    for found in tender.lines.find("更正日期 变更日期", r"(?:更正|变更)日期[:|]{1,2}[^,。;|\n]{8,12}"):
+        changed = next((mention.exact for mention in find_dates(found[0])), None)
+        deadline = max(stated(tender, "bid_deadline"), key=lambda fact: fact.day or date.min)
+        if changed and deadline.day and 0 <= (days := (deadline.day - changed).days) < law.limits["change_days"]:
+            period = displayed(Decimal(days), "day")
+            yield hit(found, deadline, law=law, formula=f"{deadline.day} − {changed} = {period}", period=period)
+
+
+def opening_day(tender: Tender, library: Library) -> Iterator[Hit]:
+    stated(tender, "opening_on")
+    opening, deadline = (sole(tender, name, None) for name in ("opening_on", "bid_deadline"))
+    if not opening or not deadline:
+        raise NotEvaluable(worded("no_single_value", what=label("bid_deadline")))
+    if opening.day != deadline.day:
+        yield hit(opening, deadline, opening=opening.display, deadline=deadline.display)
+
+
+def panel(tender: Tender, library: Library) -> Iterator[Hit]:
+    law = governing(tender, library, "order-87#47", "caiku-2014-214#14", "order-74#7")
+    seats = r"采购人代表为?(?P<own>[1-9])[人名][^。;\n\d]{0,16}专家为?(?P<experts>[1-9])[人名]"
+    shares = list(tender.lines.find("采购人代表", seats))
+    for found in shares:
+        if int(found["experts"]) < 2 * int(found["own"]):
+            yield hit(found, law=law, fault=worded("few_experts"), limit=law.gist)
+    for size in tender.facts_named("panel_size") if shares else stated(tender, "panel_size"):
+        budget, exact = sole(tender, "budget", None), size.word != "at_least"
+        if amount(size) < law.limits["min_members"] or (exact and amount(size) % 2 == 0):
+            yield hit(size, law=law, fault=worded("panel_of", size=size.display), limit=law.gist)
+        elif budget and "large_budget" in law.limits and amount(budget) >= law.limits["large_budget"]:
+            if exact and amount(size) < law.limits["large_members"]:
+                fault = worded("panel_for", size=size.display, budget=budget.display)
+                yield hit(size, budget, law=law, fault=fault, limit=law.gist)
+
+
+def late_signing(tender: Tender, library: Library) -> Iterator[Hit]:
+    law = governing(tender, library, "gpl#46")
+    for period in stated(tender, "signing_period"):
+        if in_days(amount(period), period.unit) > law.limits["max_days"]:
+            yield hit(period, law=law, period=period.display)
+
+
+def short_challenge_period(tender: Tender, library: Library) -> Iterator[Hit]:
+    law = governing(tender, library, "gpl#52")
+    pattern = rf"(?:之日起|后)(?P<value>{PERIOD})内,?(?:以书面形式|书面)?(?:向[^,。;\n]{{2,20}}?)?提出(?:书面)?质疑"
+    for found in tender.lines.find("质疑", pattern):
+        period = quantity(found["value"])
+        if period and period.unit in ("day", "working_day") and period.value < law.limits["min_working_days"]:
+            if not says("补正|补充|重新", found.sentence):
+                yield hit(found, law=law, period=found["value"])
+
+
+def no_budget(tender: Tender, library: Library) -> Iterator[Hit]:
+    if not tender.facts_named("budget") and not tender.lines.having("预算 最高限价 控制价"):
+        yield absence(tender)
+
+
+def _span(tender: Tender, start: str, end: str) -> tuple[tuple[Fact, date], tuple[Fact, date]]:
+    """The earliest start and the latest end, since an amendment can extend a period."""
+    starts, ends = ([(fact, fact.day) for fact in stated(tender, name) if fact.day] for name in (start, end))
+    first, last = min(starts, key=lambda pair: pair[1]), max(ends, key=lambda pair: pair[1])
+    if last[1] < first[1]:
+        raise NotEvaluable(worded("dates_reversed"))
+    return first, last

@@ -1,0 +1,117 @@
+"""What a template left behind: blanks, unticked choices, and wording meant for another purchase."""
+
+from collections.abc import Iterator
+
+from jarvis_assets.core.records import EvidenceChunk
+from jarvis_assets.core.text import fold_width
+from jarvis_assets.tender.facts.readings import is_conditional
+from jarvis_assets.tender.finders.evidence import form_title, hit, label, word_of
+from jarvis_assets.tender.hits import Hit, NotEvaluable
+from jarvis_assets.tender.library import Library
+from jarvis_assets.tender.lines import TICKED, UNTICKED, Found, Lines, compiled, readable, says
+from jarvis_assets.tender.review_records import Section
+from jarvis_assets.tender.tender import Tender
+from jarvis_assets.tender.wording import facts_file, worded
+
+_MARK = r"(?:\*{2,12}+|[Xx×]{2,12}+)"
+_BLANK = rf"[(\[]?{_MARK}?[)\]]?"
+_KEY_TERMS = {
+    "sme_deduction": ("扣除", rf"(?:总价|报价|价格)给予{_BLANK}%(?:\([^()]{{0,12}}\))?的?(?:价格)?扣除"),
+    "sme_sector": ("所属行业", rf"所属行业(?:为:?|:){_BLANK}(?:行?业)?(?=[。;]|$)"),
+    "core_product": ("核心产品", rf"核心产品(?:为:?|是:?|:)(?:{_MARK}[^,。;\n|]{{0,12}}|(?=。))"),
+    "budget": ("预算", rf"预算(?:金额|限额)?[为:](?:人民币)?(?:{_MARK}|00,[0,.]{{3,16}})?万?元(?!\))"),
+    "performance_bond": ("履约", rf"履约(?:担保|保证金)[|:为]{{1,2}}(?:需要,)?合同[^\d,。;|\n]{{0,4}}的{_BLANK}%"),
+}
+_PLACEHOLDERS = (
+    ("XX xx ×× **", rf"(?:20)?{_MARK}年(?:{_MARK}月)?(?:{_MARK}日)?|(?<![A-Za-z\d*-]){_MARK}(?:个?工作日|个月|小时|[天日%]|万?元)"),
+    ("***", r"(?:[:为]|(?<=\|))\*{3,12}+(?=[。;|\n]|$)"),
+    ("天内 日内", r"(?:之日起|签订后|合同后|合格后)(?:个工作日|天|日)内"),
+    ("填写 待定 待补充", r"(?:由|请)采购(?:人|单位)(?:自行|明确|根据[^,。]{2,12})?填写|(?<=[|:(])(?:填写相关内容|待补充|此处填写[^,。)|]{0,12})"),
+)
+# Contact details and reference numbers are often masked on purpose.
+_MASKED = "编号|电话|邮箱|邮编|传真|联系|账[号户]|密码|格式|例如|示例|如:|命名|显示"
+_CHOICES = {"sme_reserved": "专门面向", "consortium": "联合体", "subcontracting": "分包", "imports": "进口"}
+_FORMS = {"consortium": "联合体?(?:共同)?(?:投标)?协议书?", "subcontracting": "分包(?:意向)?协议书?"}
+_METHOD_WORDS = {"consultation": "磋商(?:文件|小组|保证金)", "negotiation": "谈判(?:文件|小组|保证金)", "inquiry": "询价(?:通知书|小组)"}
+
+
+def blank_terms(tender: Tender, library: Library) -> Iterator[Hit]:
+    for name, found in _blank_terms(tender):
+        if not tender.facts_named(name) and not (name == "sme_deduction" and word_of(tender, "sme_reserved") == "yes"):
+            # With nothing after its colon, a term may be given in the table or line that follows.
+            yield hit(found, what=label(name), doubts=[worded("maybe_below") if found[0].endswith(":") else None])
+
+
+def placeholders(tender: Tender, library: Library) -> Iterator[Hit]:
+    key_terms = {found.line.chunk.chunk_id for _, found in _blank_terms(tender)}
+    for words, pattern in _PLACEHOLDERS:
+        for found in _settled(tender).find(words, pattern):
+            if found.line.chunk.chunk_id not in key_terms and not says(_MASKED, found.before[-16:]):
+                yield hit(found)
+
+
+def unticked_choices(tender: Tender, library: Library) -> Iterator[Hit]:
+    box = f"[{UNTICKED}]\\s{{0,2}}"
+    both = rf"(?s){box}(?:是|接受|允许).{{0,200}}?{box}(?:否|不接受|不允许)"
+    for line in _settled(tender).all:
+        if line.span or not says(f"[{UNTICKED}]", line.chunk.text) or says(f"[{TICKED}]", line.chunk.text):
+            continue
+        question = compiled(f"[{UNTICKED}]").split(fold_width(line.chunk.text))[0][-40:]
+        for name, word in _CHOICES.items():
+            if word in readable(question) and says(both, line.chunk.text) and not tender.facts_named(name):
+                yield hit(line.opening(), what=label(name))
+
+
+def foreign_wording(tender: Tender, library: Library) -> Iterator[Hit]:
+    if not tender.profile.project_name:
+        raise NotEvaluable(worded("not_stated", what=label("project_name")))
+    buyers = tender.lines.find("采购人 采购单位", r"采购(?:人|单位)(?:名称)?[:|][^|\n。]{2,30}")
+    identity = tender.profile.project_name + "".join(found[0] for found in buyers)
+    trades = facts_file().trades.values()
+    # Only a project that plainly belongs to one trade can have wording from another.
+    if not any(says(trade.at_home, identity) for trade in trades):
+        raise NotEvaluable(worded("trade_unknown"))
+    terms = tender.lines.within(Section.COMMERCIAL, Section.CONTRACT, Section.TECHNICAL, Section.SCORING)
+    for trade in trades:
+        strays = [] if says(trade.at_home, identity) else list(terms.find(trade.wording, trade.wording.replace(" ", "|")))
+        # Wording that runs through the requirements is the subject itself.
+        if len({found.line.chunk.chunk_id for found in strays}) <= facts_file().bars["stray_clauses"]:
+            yield from (hit(found) for found in strays if not is_conditional(found) and not says("如有|如涉及|如属", found.sentence))
+
+
+def forms_for_excluded_options(tender: Tender, library: Library) -> Iterator[Hit]:
+    forms = [chunk for chunk in tender.chunks if tender.clause_by_id[chunk.chunk_id].section == Section.FORMS]
+    for name, title in _FORMS.items():
+        facts = tender.facts_named(name)
+        if facts and all(fact.word == "no" for fact in facts):
+            titles = [chunk for chunk in forms if "协议" in chunk.text and says(rf"^.{{0,8}}{title}(?:\(?格式\)?)?$", readable(chunk.text))]
+            if titles and not any(_is_optional(chunk, title) for chunk in forms):
+                yield hit(facts[0], form_title(titles[0]), what=label(name))
+
+
+def other_method_wording(tender: Tender, library: Library) -> Iterator[Hit]:
+    if tender.profile.method is None:
+        raise NotEvaluable(worded("not_stated", what=label("method")))
+    for method, pattern in _METHOD_WORDS.items():
+        for found in tender.lines.find("磋商 谈判 询价", pattern) if method != tender.profile.method else ():
+            # Standard text lists the methods side by side, or provides for a failed tender.
+            if not says("招标|评标|[/、(]|失败|转为|改为", found.before[-30:] + found.after[:8]) and not is_conditional(found):
+                yield hit(found)
+
+
+def _settled(tender: Tender) -> Lines:
+    """A draft contract is meant to have blanks."""
+    return tender.lines.outside(Section.CONTRACT)
+
+
+def _blank_terms(tender: Tender) -> Iterator[tuple[str, Found]]:
+    lines = _settled(tender)
+    for name, (words, pattern) in _KEY_TERMS.items():
+        for found in lines.find(words, pattern):
+            if found.match.start() >= found.line.own and not (name == "sme_deduction" and "联合体" in found.before):
+                yield name, found
+
+
+def _is_optional(chunk: EvidenceChunk, title: str) -> bool:
+    mentions = "联合" in chunk.text or "分包" in chunk.text
+    return mentions and says(f"{title}|联合体|分包", chunk.text) and says("[如若]|适用|可选|无需|不需|的[，,]", chunk.text)
