@@ -25,6 +25,7 @@ _CHAPTERS = {
     Section.FORMS: "第八章 投标文件格式",
     Section.GENERAL_TERMS: "第九章 通用条款",
 }
+_PADDING = ["投标人自行承担参加本次采购活动的全部费用。" * 25] * 10
 _SWITCH = re.compile(rf"\[({'|'.join([Section.FRONT, *_CHAPTERS])})\]\s*")
 
 
@@ -45,9 +46,15 @@ def try_examples(rule: Rule, library: Library) -> list[ExampleResult]:
 
 
 def judge_example(text: str, library: Library, section: Section = Section.TECHNICAL) -> Judged:
-    """A line that starts with `[section]` moves to that chapter, and a line with " | " in it is a table row."""
+    """A line that starts with `[section]` moves to that chapter, and a line with " | " in it is a table row.
+
+    A line `[full]` pads the tender to a length at which a clause can be called missing.
+    """
     lines: dict[Section, list[str]] = {name: [] for name in Section}
     for line in map(str.strip, text.splitlines()):
+        if line == "[full]":
+            lines[Section.INSTRUCTIONS] += _PADDING
+            continue
         if switch := _SWITCH.match(line):
             section, line = Section(switch[1]), line[switch.end() :]
         if line:

@@ -30,7 +30,8 @@ _COLUMN = re.compile("预算|限价|保证金|是否|所属行业")
 _LOT_COLUMN = re.compile(r"(?:采购|合同|分)?(?:包|包组|标段|标项|标包)(?:序?号|编号)?")
 _LOT_NUMBER = r"\d{1,2}|[一二三四五六七八九十]{1,2}|[A-H]"
 _LOT = re.compile(
-    rf"(?:包[组号]?|标段|标项) ?({_LOT_NUMBER})(?![\d.,]\d|[\d万元%个年份])|第?(?<![\d.])({_LOT_NUMBER})(?:包(?![括含装干])|标段)"
+    rf"(?:包[组号]?|标段|标项) ?({_LOT_NUMBER})(?![\d.,]\d|[\d万元%个年份])"
+    rf"|第?(?<![\d.])({_LOT_NUMBER})(?:包(?![括含装干])|标段)"
 )
 
 compiled = cache(re.compile)

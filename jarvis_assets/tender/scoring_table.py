@@ -57,7 +57,7 @@ class Scheme:
 
 def scoring_schemes(lines: Lines) -> list[Scheme]:
     schemes: list[Scheme] = []
-    for scheme in _tables(lines):
+    for scheme in [*_tables(lines)] or [*_flattened(lines)]:
         last = schemes[-1] if schemes else None
         if last and last.lot == scheme.lot and last.total + scheme.total <= 110 and not (last.price and scheme.price):
             last.factors += scheme.factors
@@ -92,6 +92,39 @@ def _tables(lines: Lines) -> Iterator[Scheme]:
         position, width = table[-1].chunk.position, len(table[-1].chunk.cells)
     if reader and reader.scheme.factors:
         yield reader.scheme
+
+
+def _flattened(lines: Lines) -> Iterator[Scheme]:
+    """A table saved as plain text, one cell to a line: a number, a name and points, then perhaps the criteria."""
+    cells = [line for line in lines.all if line.section == Section.SCORING]
+    texts = [cell.text[cell.own :] for cell in cells]
+    rows = {at: end for at in range(len(texts)) if (end := _flat_row_end(texts, at))}
+    if not rows or not any(compiled(_POINTS_TITLE).fullmatch(text) for text in texts[: min(rows)]):
+        return
+    scheme, part = Scheme(cells[min(rows)].lot), None
+    for at, end in rows.items():
+        name, points = "".join(texts[at + 1 : end - 1]), _points(texts[end - 1])
+        factor = Factor(name, points, cells[at + 1].opening(), int(texts[at]))
+        is_part = texts[end : end + 1] == ["序号"] or (end in rows and factor.serial == len(scheme.factors) + 1)
+        if part and not is_part and not says(_PRICE, factor.name):
+            part.parts.append(factor)
+        else:
+            scheme.factors.append(factor)
+            part = factor if is_part and not says(_PRICE, factor.name) else None
+    # Without cell borders, only the rows' own numbers show that none was lost.
+    scheme.whole = all(
+        numbered_in_order(each) for each in [scheme.factors, *(part.parts for part in scheme.factors)] if each
+    )
+    yield scheme
+
+
+def _flat_row_end(texts: list[str], at: int) -> int | None:
+    """A row's name can take one line or two."""
+    if len(texts[at]) <= 2 and texts[at].isdecimal():
+        for end in range(at + 3, min(at + 4, len(texts)) + 1):
+            if all(map(_is_name, texts[at + 1 : end - 1])) and compiled(_POINTS).fullmatch(texts[end - 1]):
+                return end
+    return None
 
 
 @dataclass
@@ -156,7 +189,7 @@ class _TableReader:
 
 
 def _has_words(text: str) -> bool:
-    return bool(text) and not compiled(f"{_SERIAL}|{_POINTS}").fullmatch(text)
+    return says(r"\w", text) and not compiled(f"{_SERIAL}|{_POINTS}").fullmatch(text)
 
 
 def _is_name(text: str) -> bool:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from jarvis_assets.core.records import Citation, EvidenceChunk, Gap, Source
+from jarvis_assets.tender.lines import Lines, binding_lines
 from jarvis_assets.tender.profile_records import DocumentProfile, Fact
 from jarvis_assets.tender.review_records import BINDING_ROLES, Clause, Section
+from jarvis_assets.tender.scoring_table import Scheme, scoring_schemes
 from jarvis_assets.tender.sentences import Sentence, sentences_of
 
 
@@ -30,7 +32,9 @@ class Tender:
     @cached_property
     def profile(self) -> DocumentProfile:
         """The main file's profile, which also holds the values of the whole purchase."""
-        return min(self.profiles, key=lambda profile: (profile.file_type != "tender", profile.file_type == "other"))
+        main = min(self.profiles, key=lambda profile: (profile.file_type != "tender", profile.file_type == "other"))
+        corrected = {fact.name: fact.word for fact in self.facts if fact.corrected and fact.lot is None}
+        return main.model_copy(update={name: corrected[name] for name in corrected.keys() & {"method", "project_type"}})
 
     @cached_property
     def unread(self) -> list[Gap]:
@@ -48,6 +52,15 @@ class Tender:
     @cached_property
     def sentences(self) -> list[Sentence]:
         return sentences_of(self.chunks, self.clause_by_id)
+
+    @cached_property
+    def lines(self) -> Lines:
+        purchases = {profile.source_id for profile in self.profiles if profile.file_type != "other"}
+        return binding_lines([chunk for chunk in self.chunks if chunk.source_id in purchases], self.clauses)
+
+    @cached_property
+    def schemes(self) -> list[Scheme]:
+        return scoring_schemes(self.lines)
 
     def quote(self, citation: Citation) -> str:
         return citation.quote(self.chunk_by_id[citation.chunk_id])

@@ -23,7 +23,10 @@ SMALLEST_BUDGET = 1000
 
 _UNIT = r"(?:\((?:如有|人民币|含税|单位:)?,?(?P<unit>万?元)?\)){0,2}"
 _AMOUNT = rf"{_UNIT}{IS}(?:\(?[大小]写\)?:?)?(?P<value>{MONEY})(?![%\d.]| \d|以[上下内]|\(含|[年月个天台套人包])"
-_TOTAL = rf"(?:(?P<budget>预算(?:总?金额|限额|总[额价]|价)?)|最高(?:投标|采购)?限价|控制价)(?:及最高限价|\(最高限价\))?{_AMOUNT}"
+_TOTAL = (
+    rf"(?:(?P<budget>预算(?:总?金额|限额|总[额价]|价)?)|最高"
+    rf"(?:投标|采购)?限价|控制价)(?:及最高限价|\(最高限价\))?{_AMOUNT}"
+)
 _BASE = r"(?:本?项目|采购包?|政府采购|所投包?|总)*(?:合同|中标|成交|预算|最高限价|投标|报价)[^\d,。;|\n]{0,8}?"
 _BOND = (
     r"(?:{names})(?:的?(?:金额|数额|比例|额度))?{unit}{is_}"
@@ -35,7 +38,7 @@ _STATUTE = r"不得?超过|不得?高于|最高|上限"
 _PENALTY = r"违约金|滞纳金|利息|赔偿|罚|扣[除减款]|没收"
 _TRIGGERS = {
     "invoice": "发票",
-    "acceptance": "验收|交付|交货|到货|完工|结算|付款条件|期满",
+    "acceptance": "验收|交付|交货|到货|完工|结算|(?:达到|满足|具备)[^,:]{0,8}条件|期满",
     "signing": "签订|签署|生效",
 }
 
@@ -72,7 +75,10 @@ def read_bonds(lines: Lines) -> Iterator[Reading]:
             if (amount := _yuan(found)) is not None and not says(_PENALTY, found.before[-12:]):
                 yield Reading(name, found, amount, "CNY")
         none = r"不(?:需要?|收取?|[缴交]纳|要求)|无需|免收"
-        waived = rf"本(?:项目|次\w{{2}}|采购包)(?:{none})(?:[缴交]纳|[递提]交|收取)?(?:{names})|(?:{names})[:|](?:本项目)?(?:{none}|无(?!\w))"
+        waived = (
+            rf"本(?:项目|次\w{{2}}|采购包)(?:{none})(?:[缴交]纳|[递提]交|收取)?(?:{names})"
+            rf"|(?:{names})[:|](?:本项目)?(?:{none}|无(?!\w))"
+        )
         for found in lines.find("保证金 担保", waived):
             if not is_conditional(found):
                 yield Reading(name, found, Decimal(0), "CNY")
@@ -89,7 +95,7 @@ def read_payment_periods(lines: Lines) -> Iterator[Reading]:
             f"{_PENALTY}|保证金|工资|服务费.{{0,6}}代理|代理服务费|退|申请|向(?:{BUYER})", object_
         ):
             continue
-        lead = found.before[-40:]
+        lead = compiled("支付合同|[,:][^,]{0,12}%").split(found.before[-40:])[-1]
         trigger = next((name for name, words in _TRIGGERS.items() if says(words, lead)), None)
         if trigger or says(BUYER, found.sentence):
             yield from measured("payment_period", found, trigger)

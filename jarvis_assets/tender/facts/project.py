@@ -66,9 +66,12 @@ def read_evaluation(lines: Lines) -> Iterator[Reading]:
     for found in lines.find("综合评 最低评标价 最低价法", pattern):
         if not is_conditional(found) and not says("^[^,]{0,12}(?:最低|综合)", found.after):
             yield Reading("evaluation_method", found, word="scored" if "综合" in found["method"] else "lowest_price")
-    panel = rf"(?:评[标审]委员会|(?:磋商|谈判|询价)小组)[^。;\n\d]{{0,36}}?(?:由|共计?|人数(?:应当)?为?:?){_HEADS}(?P<more>\(?含?\)?[及或]?以上)?"
+    panel = (
+        rf"(?:评[标审]委员会|(?:磋商|谈判|询价)小组)[^。;\n\d]{{0,36}}?"
+        rf"(?:由|共计?|人数(?:应当)?为?:?){_HEADS}(?P<more>\(?含?\)?[及或]?以上)?"
+    )
     for found in lines.find("委员会 小组", panel):
-        if not says("代表|专家", found.after[:4]) and not says(
+        if not says("代表|专家", found.after[:7].split(",")[0]) and not says(
             "专家人数|代表人数|其中|万元|以上的", found[0] + found.before
         ):
             heads = Decimal(found["heads"]) if found["heads"].isdecimal() else chinese_number(found["heads"])

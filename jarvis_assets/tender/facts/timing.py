@@ -32,7 +32,7 @@ _PERIODS = {
     ),
     "delivery_period": (
         "交货 供货期 交付",
-        rf"(?:交货期限?|交货时间|供货期限?|交付(?:时间|期限)){IS}[^\d,。;|\n]{{0,20}}?(?P<value>{PERIOD})",
+        rf"(?:交货期限?|交货时间|供货期限?|交付(?:时间|期限))(?!间隔){IS}[^\d,。;|\n]{{0,20}}?(?P<value>{PERIOD})(?<!年)",
     ),
     "warranty": (
         "质保期 保修期 质量保证期",
@@ -55,6 +55,8 @@ def read_dates(lines: Lines) -> Iterator[Reading]:
         for found in lines.find(words, pattern):
             if not says("(?:原|保证金|质疑|答疑)[^,]{0,6}$", found.before):
                 yield from _dated(name, found, "day")
+    for found in lines.find("截止时间", rf"截止时间\(开标时间\){IS}(?P<day>{_DAY})"):
+        yield from _dated("bid_deadline", found, "day")
     for found in lines.find("前递交 前提交", rf"(?P<day>{_DAY}){_CLOCK}{_ASIDE}前[递提]交(?:投标|响应)文件"):
         yield from _dated("bid_deadline", found, "day")
 
@@ -67,7 +69,10 @@ def read_periods(lines: Lines) -> Iterator[Reading]:
     lines = lines.outside(Section.SCORING)
     for name, (words, pattern) in _PERIODS.items():
         for found in lines.find(words, pattern):
-            of_the_result = name == "notice_period" and says("中标|成交|结果|更正", found.line.text)
+            of_the_result = name == "notice_period" and (
+                says("中标|成交|结果|更正|终止|废标|质疑", found.line.text)
+                or not (found.line.section == Section.NOTICE or says("招标公告|本公告", found.sentence))
+            )
             if not of_the_result and not is_conditional(found) and not says("最长|不得?超过|延长", found.before[-10:]):
                 yield from measured(name, found)
     delivered = rf"(?:签订合同|合同签订|合同生效)(?:后|之日起)(?P<value>{PERIOD}){_ASIDE}内(?:完成)?(?:交货|供货)"

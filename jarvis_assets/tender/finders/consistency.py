@@ -1,4 +1,4 @@
-"""One thing stated in two ways, within a file or across the files of a case. Lots are never compared with each other."""
+"""One thing stated in two ways, within a file or across the files of a case. Lots are kept apart."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
@@ -58,7 +58,9 @@ def scoring_rules(tender: Tender, library: Library) -> Iterator[Hit]:
     for share in tender.facts_named("price_weight"):
         method = sole(tender, "evaluation_method", share.lot)
         if method and method.word == "lowest_price" and any(scheme.price for scheme in tender.schemes):
-            yield hit(method, share, what=label(method.name), first=method.display, second=label(share.name) + share.display)
+            yield hit(
+                method, share, what=label(method.name), first=method.display, second=label(share.name) + share.display
+            )
 
 
 def contract_terms(tender: Tender, library: Library) -> Iterator[Hit]:
@@ -72,7 +74,7 @@ def contract_terms(tender: Tender, library: Library) -> Iterator[Hit]:
 def _disagreements(tender: Tender, *names: str) -> Iterator[Hit]:
     for first, second in _pairs(tender, *names):
         # Rows of one table are its items, which may well differ.
-        tables = {(chunk.source_id, chunk.table) for chunk in _chunks(tender, first, second)}
+        tables = {(chunk.source_id, chunk.table or chunk.chunk_id) for chunk in _chunks(tender, first, second)}
         itemised = first.name in ("sme_sector", "imports", "core_product", "budget", "ceiling")
         if not (itemised and len(tables) == 1):
             yield _conflict(first, second)
@@ -122,8 +124,13 @@ def _place(tender: Tender, fact: Fact) -> tuple[str, Section]:
 
 def _figures_against_capitals(tender: Tender) -> Iterator[Hit]:
     between = r"整?[,;]?\(?(?:[大小]写)?(?:金额)?\)?:?(?:人民币)?"
-    for pattern in (rf"(?<![\d,.])(?=[\d¥￥])(?P<one>{MONEY}){between}(?P<other>{_CAPITALS})", rf"(?P<one>{_CAPITALS}){between}(?=[\d¥￥])(?P<other>{MONEY})"):
+    for pattern in (
+        rf"(?<![\d,.])(?=[\d¥￥])(?P<one>{MONEY}){between}(?P<other>{_CAPITALS})",
+        rf"(?P<one>{_CAPITALS}){between}(?=[\d¥￥])(?P<other>{MONEY})",
+    ):
         for found in tender.lines.find("拾 佰 仟 壹 贰 叁 肆 伍 陆 柒 捌 玖", pattern):
-            values = [value for part in ("one", "other") for value in find_quantities(found[part]) if value.unit == "CNY"]
+            values = [
+                value for part in ("one", "other") for value in find_quantities(found[part]) if value.unit == "CNY"
+            ]
             if len(values) == 2 and values[0].value != values[1].value:
                 yield hit(found, what=worded("figures_and_capitals"), first=found["one"], second=found["other"])

@@ -18,7 +18,9 @@ from jarvis_assets.tender.wording import worded
 _TERMS = (Section.COMMERCIAL, Section.TECHNICAL, Section.CONTRACT)
 _INSTALMENT = rf"(?:支付|付清|拨付|预付)[^\d,。;\n]{{0,20}}?(?P<value>{SHARE})"
 # Shares that are not instalments of the whole price cannot be added up.
-_NOT_INSTALMENTS = "至合同|付至|累计|剩余(?![^,。;]{0,12}\\d)|余款|其余|每[月季年批]|按[月季]|当[月期]|实际|尾款(?![^,。;]{0,12}\\d)"
+_NOT_INSTALMENTS = (
+    "至合同|付至|累计|剩余(?![^,。;]{0,12}\\d)|余款|其余|每[月季年批]|按[月季]|当[月期]|实际|尾款(?![^,。;]{0,12}\\d)"
+)
 
 
 def late_payment(tender: Tender, library: Library) -> Iterator[Hit]:
@@ -57,7 +59,9 @@ def instalments(tender: Tender, library: Library) -> Iterator[Hit]:
 
 
 def no_payment_terms(tender: Tender, library: Library) -> Iterator[Hit]:
-    if not tender.facts_named("payment_period") and not tender.lines.having("付款 支付方式 资金支付 结算 货款 支付合同 拨付"):
+    if not tender.facts_named("payment_period") and not tender.lines.having(
+        "付款 支付方式 资金支付 结算 货款 支付合同 拨付"
+    ):
         yield absence(tender, _TERMS)
 
 
@@ -66,7 +70,7 @@ def no_late_payment_liability(tender: Tender, library: Library) -> Iterator[Hit]
         r"(?:逾期|迟延|延迟|延期|拖延|未[能按][^,。]{0,10}?)(?:支付|付款|办理[^,。]{0,6}支付)[^。]{0,60}(?:违约|利息|滞纳金|赔偿|责任)"
         r"|拖欠[^,。]{0,6}款|(?:支付|付款)[^。]{0,40}逾期[^。]{0,30}(?:利息|违约金)"
     )
-    has_contract = sum(len(line.text) for line in tender.lines.within(Section.CONTRACT).all) > 500
+    has_contract = tender.lines.within(Section.CONTRACT).having("甲方 买方 违约")
     if has_contract and not any(tender.lines.find("支付 付款 拖欠", late)):
         yield absence(tender, _TERMS)
 
@@ -84,12 +88,19 @@ def large_add_on(tender: Tender, library: Library) -> Iterator[Hit]:
     pattern = rf"(?:追加|增购|添购|补充合同)[^。;\n\d]{{0,50}}?合同[^\d,。;\n]{{0,8}}(?P<value>{SHARE})"
     for found in tender.lines.find("追加 增购 添购 补充合同", pattern):
         share = quantity(found["value"])
-        if share and share.value > law.limits["max_percent"] and not says("违约|保证金|赔偿", found[0] + found.after[:8]):
+        if (
+            share
+            and share.value > law.limits["max_percent"]
+            and not says("违约|保证金|赔偿", found[0] + found.after[:8])
+        ):
             yield hit(found, law=law, share=found["value"])
 
 
 def unclear_subcontracting(tender: Tender, library: Library) -> Iterator[Hit]:
-    scope = rf"分包[^。]{{0,60}}(?:{SHARE}|\d万?元|(?:内容|范围)(?:[:为]|包括)[^。;\n]{{3}})|(?:{SHARE}|[将可][^,。]{{2,30}}?)(?:进行|予以)?分包给"
+    scope = (
+        rf"分包[^。]{{0,60}}(?:{SHARE}|\d万?元|(?:内容|范围)(?:[:为]|包括)[^。;\n]{{3}})"
+        rf"|(?:{SHARE}|[将可][^,。]{{2,30}}?)(?:进行|予以)?分包给"
+    )
     for allowed in stated(tender, "subcontracting"):
         scoped = (found for found in tender.lines.find("分包", scope) if not says("扣除|不得|小微", found.sentence))
         if allowed.word == "yes" and not any(scoped):
@@ -105,7 +116,8 @@ def _schedules(tender: Tender) -> Iterator[list[Found]]:
     payments = [
         found
         for found in tender.lines.outside(Section.SCORING).find("支付 付清 拨付 预付", _INSTALMENT)
-        if not says(f"违约|赔偿|滞纳金|保证金|利息|(?:{SELLER})[^,]{{0,4}}向(?:{BUYER})", found.sentence)
+        if not says("违约|赔偿|滞纳金|保证金|利息|质保金", found.before[-8:] + found[0] + found.after[:8])
+        and not says(f"(?<![向给到])(?:{SELLER})[先应须需]?(?:向(?:{BUYER}))?$", found.before)
     ]
     runs, run, last = [], 0, None
     for found in payments:

@@ -82,7 +82,7 @@ def hit(
         values=values,
         bases=tuple(bases),
         doubts=tuple(filter(None, [*doubts, *corrections])),
-        searched=() if any(citations) else (worded("supplied"),),
+        searched=() if any(citations) else (Section.UNKNOWN.value,),
         lot=evidence[0].lot if isinstance(evidence[0], Fact) else evidence[0].line.lot,
     )
 

@@ -34,7 +34,10 @@ _BANDS = {
     "sme_joint_deduction": ("caiku-2022-19#joint",),
 }
 # Items that the energy-saving list marks as compulsory.
-_MUST_SAVE_ENERGY = r"(?:台式(?:计算机|电脑|机)|(?:便携式|笔记本)(?:计算机|电脑)|平板电脑|(?:激光|针式)打印机|液晶显示器|空调机?|电热水器|电视机)$"
+_MUST_SAVE_ENERGY = (
+    r"(?:台式(?:计算机|电脑|机)|(?:便携式|笔记本)(?:计算机|电脑)"
+    r"|平板电脑|(?:激光|针式)打印机|液晶显示器|空调机?|电热水器|电视机)$"
+)
 
 
 def deduction_in_reserved_lot(tender: Tender, library: Library) -> Iterator[Hit]:
@@ -58,8 +61,13 @@ def deduction_band(tender: Tender, library: Library) -> Iterator[Hit]:
                 earlier = library.law.get(law.article.replaces or "")
                 was_lawful = earlier and _within(deduction, earlier) and not tender.profile.dated_on
                 band = f"{percent(law.limits['min_percent'])}至{percent(law.limits['max_percent'])}"
-                doubts = [worded("undated") if was_lawful else None, None if type_of(tender) else worded("type_inferred")]
-                outside = hit(deduction, law=law, doubts=doubts, what=label(deduction.name), rate=deduction.display, band=band)
+                doubts = [
+                    worded("undated") if was_lawful else None,
+                    None if type_of(tender) else worded("type_inferred"),
+                ]
+                outside = hit(
+                    deduction, law=law, doubts=doubts, what=label(deduction.name), rate=deduction.display, band=band
+                )
                 yield replace(outside, authority=(law.id,))
 
 
@@ -68,7 +76,12 @@ def no_deduction(tender: Tender, library: Library) -> Iterator[Hit]:
     if reservations == {"yes"} or tender.profile.method == "single_source":
         raise NotApplicable(worded("no_deduction_due"))
     # A rate left blank is template residue, and one in the general terms is still a rate.
-    mentioned = any("扣除" in chunk.text and says(r"[%％]|百分之", chunk.text) and says("小微|微型|优惠主体|中小企业", readable(chunk.text)) for chunk in tender.chunks)
+    mentioned = any(
+        "扣除" in chunk.text
+        and says(r"[%％]|百分之", chunk.text)
+        and says("小微|微型|优惠主体|中小企业", readable(chunk.text))
+        for chunk in tender.chunks
+    )
     if not tender.facts_named("sme_deduction") and not mentioned:
         yield absence(tender, (Section.NOTICE, Section.INSTRUCTIONS, Section.SCORING))
 
@@ -91,13 +104,20 @@ def wrong_declaration(tender: Tender, library: Library) -> Iterator[Hit]:
 
 
 def unclear_share(tender: Tender, library: Library) -> Iterator[Hit]:
-    pattern = r"(?:须|应当?|要求)[^,。;\n]{0,16}(?:分包给|与)[^,。;\n]{0,8}(?:中小|小微)企业[^,。;\n]{0,8}|(?:以联合体|以合同分包|以分包)的?形式预留"
+    pattern = (
+        r"(?:须|应当?|要求)[^,。;\n]{0,16}(?:分包给|与)[^,。;\n]{0,8}(?:中小|小微)"
+        r"企业[^,。;\n]{0,8}|(?:以联合体|以合同分包|以分包)的?形式预留"
+    )
     has_share = rf"(?:中小|小微)企业[^。]{{0,40}}{SHARE}|预留比例:?{SHARE}|{SHARE}[^。]{{0,12}}(?:中小|小微)企业"
-    shares = (found for found in tender.lines.find("中小企业 小微企业 预留比例", has_share) if "扣除" not in found.sentence)
+    shares = (
+        found for found in tender.lines.find("中小企业 小微企业 预留比例", has_share) if "扣除" not in found.sentence
+    )
     demands = [
         found
         for found in tender.lines.outside(Section.CONTRACT).find("分包 联合体", pattern)
-        if says("分包|联合体", found[0]) and not is_conditional(found) and not says("^的|不得", found.after[:1] + found.before[-6:])
+        if says("分包|联合体", found[0])
+        and not is_conditional(found)
+        and not says("^的|不得", found.after[:1] + found.before[-6:])
     ]
     if demands and not any(shares):
         yield hit(*demands)
@@ -114,7 +134,9 @@ def small_project_not_reserved(tender: Tender, library: Library) -> Iterator[Hit
     limit = law.limits.get(type_of(tender) or "")
     if not reserved or not budget or not limit:
         raise NotEvaluable(worded("not_stated", what="、".join(map(label, ("sme_reserved", "budget", "project_type")))))
-    explained = tender.lines.find("原因 理由 不适宜 第六条", r"(?:专门面向|预留)[^。]{0,30}(?:原因|理由|第六条)|不适宜[^。]{0,6}中小")
+    explained = tender.lines.find(
+        "原因 理由 不适宜 第六条", r"(?:专门面向|预留)[^。]{0,30}(?:原因|理由|第六条)|不适宜[^。]{0,6}中小"
+    )
     if reserved.word == "no" and amount(budget) <= limit and not any(explained):
         yield hit(reserved, budget, law=law, budget=budget.display)
 
@@ -145,7 +167,9 @@ def domestic_deduction(tender: Tender, library: Library) -> Iterator[Hit]:
 
 
 def energy_saving(tender: Tender, library: Library) -> Iterator[Hit]:
-    left_to_bidders = r"(?:投标人|供应商)[^,。;\n]{0,8}自行(?:判断|核对|对照|确认|查询)[^。;\n]{0,30}(?:强制采购|节能产品)"
+    left_to_bidders = (
+        r"(?:投标人|供应商)[^,。;\n]{0,8}自行(?:判断|核对|对照|确认|查询)[^。;\n]{0,30}(?:强制采购|节能产品)"
+    )
     for found in tender.lines.find("自行", left_to_bidders):
         yield hit(found, fault=worded("energy_left_to_bidders"))
     items = [rows[0] for (_, name), rows in specified_items(tender.lines).items() if says(_MUST_SAVE_ENERGY, name)]

@@ -34,7 +34,9 @@ def weight(tender: Tender, library: Library) -> list[Hit]:
             wrong_for_any = amount(share) < law.limits["services_min"]
             doubts = [
                 None if declared or wrong_for_any else worded("type_inferred"),
-                None if sole(tender, "price_weight", share.lot) else worded("several_values", what=label("price_weight")),
+                None
+                if sole(tender, "price_weight", share.lot)
+                else worded("several_values", what=label("price_weight")),
             ]
             hits.append(hit(share, law=law, doubts=doubts, weight=share.display, limit=law.gist))
     if undecided and not hits:
@@ -44,7 +46,9 @@ def weight(tender: Tender, library: Library) -> list[Hit]:
 
 def information_system_weight(tender: Tender, library: Library) -> Iterator[Hit]:
     law = governing(tender, library, "caiku-2017-210#9")
-    if not says("信息化|信息系统|政务|软件|平台|系统(?:建设|开发|集成|运维|升级)|数据中心", tender.profile.project_name or ""):
+    if not says(
+        "信息化|信息系统|政务|软件|平台|系统(?:建设|开发|集成|运维|升级)|数据中心", tender.profile.project_name or ""
+    ):
         raise NotApplicable(worded("not_an_information_system"))
     for share in stated(tender, "price_weight"):
         required = law.limits.get(type_of(tender, share.lot) or "")
@@ -62,10 +66,14 @@ def fixed_price_scored(tender: Tender, library: Library) -> Iterator[Hit]:
 def formula(tender: Tender, library: Library) -> Iterator[Hit]:
     mean = r"(?:平均[值价数]|平均报价|均[值价]|中位数|次低[报价]{1,2}|最高报价)"
     patterns = {
-        "benchmark_not_lowest": rf"{mean}[^,。;\n]{{0,16}}?[为作]为?(?:评[标审]|磋商)?基准价|基准价(?:[为=:是]|按|取|采用)[^,。;\n低]{{0,40}}?{mean}"
-        rf"|(?:接近|等于)[^,。;\n]{{0,10}}{mean}[^。;\n]{{0,10}}得满分",
+        "benchmark_not_lowest": (rf"{mean}[^,。;\n]{{0,16}}?[为作]为?(?:评[标审]|磋商)?基准价"
+rf"|基准价(?:[为=:是]|按|取|采用)[^,。;\n低]{{0,40}}?{mean}")
+        ((rf"|"
+rf"(?:接近|等于)")
+rf"[^,。;\n]{{0,10}}{mean}[^。;\n]{{0,10}}得满分"),
         "extremes_dropped": r"(?:去掉|去除|剔除)[^,。;\n]{0,8}最高[^,。;\n分]{0,10}最低(?:的)?(?:投标)?(?:报价|价)",
-        "points_off": r"(?:每高于?|每低于?|每[高低]出)[^,。;\n]{0,8}基准价[^。;\n]{0,12}?[扣减]\d|基准价[^。;\n]{0,6}每[高低][^。;\n]{0,12}?[扣减]\d",
+        "points_off": (r"(?:每高于?|每低于?|每[高低]出)[^,。;\n]{0,8}基准价[^。;\n]{0,12}?[扣减]\d"
+r"|基准价[^。;\n]{0,6}每[高低][^。;\n]{0,12}?[扣减]\d"),
     }
     lines = tender.lines.outside(Section.CONTRACT, Section.TECHNICAL, Section.COMMERCIAL)
     for fault, pattern in patterns.items():

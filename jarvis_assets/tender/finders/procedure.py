@@ -41,7 +41,9 @@ def bidding_period(tender: Tender, library: Library) -> Iterator[Hit]:
     if days < least:
         period_text = displayed(Decimal(days), unit)
         formula = f"{last} − {first} = {period_text}"
-        yield hit(deadline, issued, law=law, formula=formula, doubts=[local], period=period_text, limit=displayed(least, unit))
+        yield hit(
+            deadline, issued, law=law, formula=formula, doubts=[local], period=period_text, limit=displayed(least, unit)
+        )
 
 
 def availability(tender: Tender, library: Library) -> Iterator[Hit]:
@@ -56,7 +58,9 @@ def availability(tender: Tender, library: Library) -> Iterator[Hit]:
     # Both ends are counted, which is the reading kindest to the buyer.
     if (last - first).days < SURELY_ENOUGH_DAYS and (days := working_days(first, last)) < least:
         count = displayed(Decimal(days), "working_day")
-        yield hit(until, issued, law=law, formula=f"{first} … {last} = {count}", what=worded("availability"), period=count)
+        yield hit(
+            until, issued, law=law, formula=f"{first} … {last} = {count}", what=worded("availability"), period=count
+        )
 
 
 def late_amendment(tender: Tender, library: Library) -> Iterator[Hit]:

@@ -17,7 +17,10 @@ from jarvis_assets.tender.wording import facts_file
 _NEEDS = (Section.TECHNICAL, Section.COMMERCIAL)
 _AT_LEAST = "≥|>=|不[得能应]?(?:低于|小于|少于)"
 _AT_MOST = "≤|<=|不[得能应]?(?:高于|大于|超过|多于)"
-_MEASURE = r"(?P<{0}>\d{{1,7}}(?:\.\d{{1,4}})?)(?P<{0}_unit>[A-Za-z%℃°]{{1,4}}+|[毫厘]?米|[年天人个台升吨克]|公斤|小时|分钟)(?![/*×x\d])"
+_MEASURE = (
+    r"(?P<{0}>\d{{1,7}}(?:\.\d{{1,4}})?)(?P<{0}_unit>[A-Za-z%℃°]{{1,4}}+"
+    r"|[毫厘]?米|[年天人个台升吨克]|公斤|小时|分钟)(?![/*×x\d])"
+)
 _TEST = "盐雾|老化|耐候|腐蚀|耐湿热|氙灯|紫外|试验|连续通电"
 _NOT_A_TEST = "寿命|MTBF|无故障(?:时间|工作|运行)|待机|续航|存储|录像|培训|学时|保存|响应"
 
@@ -26,7 +29,10 @@ def conflicting_ranges(tender: Tender, library: Library) -> Iterator[Hit]:
     needs = tender.lines.within(*_NEEDS)
     low, high = _MEASURE.format("low"), _MEASURE.format("high")
     joined = ",?[且并]且?"
-    for pattern in (f"(?:{_AT_LEAST}){low}{joined}(?:{_AT_MOST}){high}", f"(?:{_AT_MOST}){high}{joined}(?:{_AT_LEAST}){low}"):
+    for pattern in (
+        f"(?:{_AT_LEAST}){low}{joined}(?:{_AT_MOST}){high}",
+        f"(?:{_AT_MOST}){high}{joined}(?:{_AT_LEAST}){low}",
+    ):
         for found in needs.find("且 并", pattern):
             if found["low_unit"] == found["high_unit"] and Decimal(found["low"]) > Decimal(found["high"]):
                 yield hit(found)
@@ -84,7 +90,10 @@ def no_technical_standard(tender: Tender, library: Library) -> Iterator[Hit]:
 
 def catch_all_qualification(tender: Tender, library: Library) -> Iterator[Hit]:
     """The law's own six conditions end with the same words, so only the special conditions are looked at."""
-    pattern = r"特[定殊](?:的)?资格(?:要求|条件)[:|]{1,2}[^。;\n]{0,12}(?:法律、?(?:行政)?法规|国家)[^,。;\n]{0,8}(?:其他|相关|相应)(?:条件|资质|资格)"
+    pattern = (
+        r"特[定殊](?:的)?资格(?:要求|条件)[:|]{1,2}[^。;\n]{0,12}"
+        r"(?:法律、?(?:行政)?法规|国家)[^,。;\n]{0,8}(?:其他|相关|相应)(?:条件|资质|资格)"
+    )
     if not any(required_credentials(tender.lines)):
         yield from map(hit, tender.lines.find("特定 特殊", pattern))
 

@@ -18,9 +18,21 @@ from jarvis_assets.tender.wording import facts_file, worded
 FULL_MARKS = 100
 # A total further from full marks than this is more likely a table that was only partly rebuilt.
 LIKELY_SLIP = 15
-_PART = r"(?P<name>价格|报价|技术|商务|服务|资信|诚信|综合实力|其他)(?:部分|评审|因素|得?分值?|权重|标){0,3}[:为占(]{0,2}(?P<points>\d{1,2}(?:\.\d)?)[分%]"
-_BAND = r"(?<![\d.])(?P<low>\d{1,5})(?P<unit>[年人个名台项辆次]|万元)?[-~至到](?P<high>\d{1,5})(?P<measure>[年人个名台项辆次]|万元|小时)[^\d。;\n含]{0,8}得(?P<points>\d{1,3}(?:\.\d)?)分"
-_NEEDS = {"样品": "样品 样板 样件", "演示": "演示", "培训": "培训", "售后": "售后 保修 质保 维修", "驻场": "驻场 驻点 常驻"}
+_PART = (
+    r"(?P<name>价格|报价|技术|商务|服务|资信|诚信|综合实力|其他)"
+    r"(?:部分|评审|因素|得?分值?|权重|标){0,3}[:为占(]{0,2}(?P<points>\d{1,2}(?:\.\d)?)[分%]"
+)
+_BAND = (
+    r"(?<![\d.])(?P<low>\d{1,5})(?P<unit>[年人个名台项辆次]|万元)?[-~至到](?P<high>\d{1,5})"
+    r"(?P<measure>[年人个名台项辆次]|万元|小时)[^\d。;\n含]{0,8}得(?P<points>\d{1,3}(?:\.\d)?)分"
+)
+_NEEDS = {
+    "样品": "样品 样板 样件",
+    "演示": "演示",
+    "培训": "培训",
+    "售后": "售后 保修 质保 维修",
+    "驻场": "驻场 驻点 常驻",
+}
 
 
 def sums(tender: Tender, library: Library) -> list[Hit]:
@@ -50,7 +62,8 @@ def heavy_certificates(tender: Tender, library: Library) -> Iterator[Hit]:
         paper = [
             factor
             for factor in scheme.leaves
-            if says("认证|证书|资质|荣誉|获奖|奖项|信用等级", factor.name) and not says("人员|团队|负责人|经理|节能|环保|业绩", factor.name)
+            if says("认证|证书|资质|荣誉|获奖|奖项|信用等级", factor.name)
+            and not says("人员|团队|负责人|经理|节能|环保|业绩", factor.name)
         ]
         if _sum(paper) >= facts_file().bars["certificate_points"] and scheme.total <= FULL_MARKS + LIKELY_SLIP:
             formula = _addition(paper)
@@ -79,14 +92,21 @@ def scored_but_not_required(tender: Tender, library: Library) -> Iterator[Hit]:
 
 
 def samples_without_standard(tender: Tender, library: Library) -> Iterator[Hit]:
-    demand = r"(?:投标人|供应商)[^,。;\n]{0,12}(?<![无不])(?:须|应|需要?)[^,。;\n]{0,14}(?:提供|提交|递交)[^,。;\n]{0,10}样品"
+    demand = (
+        r"(?:投标人|供应商)[^,。;\n]{0,12}(?<![无不])(?:须|应|需要?)"
+        r"[^,。;\n]{0,14}(?:提供|提交|递交)[^,。;\n]{0,10}样品"
+    )
     demands = [
         found
         for found in tender.lines.outside(Section.CONTRACT).find("样品", demand)
         if not says("中标|成交|如|若|检测报告|验收", found.sentence)
     ]
     judged = r"样品[^。]{0,30}(?:评审|评分|评判|评定)|(?:评审|评分)[^。]{0,12}样品"
-    if demands and not tender.lines.within(Section.SCORING).having("样品") and not any(tender.lines.find("样品", judged)):
+    if (
+        demands
+        and not tender.lines.within(Section.SCORING).having("样品")
+        and not any(tender.lines.find("样品", judged))
+    ):
         if not tender.schemes:
             require_whole(tender)
         yield hit(*demands)
@@ -140,11 +160,21 @@ def _maxima(scheme: Scheme) -> Iterator[Hit]:
     """A factor whose own wording gives another maximum than its column does."""
     for factor in scheme.leaves:
         row = Lines([factor.found.line.row()])
-        maxima = list(row.find("本项 此项", r"[本此]项(?:累计)?(?:最高|最多|满分)(?:得分|可?得|分)?为?(?P<points>\d{1,2}(?:\.\d)?)分"))
+        maxima = list(
+            row.find(
+                "本项 此项", r"[本此]项(?:累计)?(?:最高|最多|满分)(?:得分|可?得|分)?为?(?P<points>\d{1,2}(?:\.\d)?)分"
+            )
+        )
         if len(maxima) == 1 and Decimal(maxima[0]["points"]) != factor.points and "100" not in row.all[0].text:
             points = {"expected": displayed(factor.points, "point"), "written": maxima[0]["points"]}
             fault = worded("other_maximum", name=factor.name, **points)
-            yield hit(maxima[0], factor.found, formula=" ≠ ".join(points.values()), doubts=[worded("maybe_converted")], fault=fault)
+            yield hit(
+                maxima[0],
+                factor.found,
+                formula=" ≠ ".join(points.values()),
+                doubts=[worded("maybe_converted")],
+                fault=fault,
+            )
 
 
 def _stated_parts(lines: Lines) -> Iterator[Hit]:
@@ -152,7 +182,10 @@ def _stated_parts(lines: Lines) -> Iterator[Hit]:
     for line in lines.outside(Section.CONTRACT, Section.TECHNICAL).having("价格 报价"):
         if "技术" not in line.text or "商务" not in line.text:
             continue
-        parts = [Factor(match["name"], Decimal(match["points"]), Found(line, match)) for match in compiled(_PART).finditer(line.text)]
+        parts = [
+            Factor(match["name"], Decimal(match["points"]), Found(line, match))
+            for match in compiled(_PART).finditer(line.text)
+        ]
         names = [part.name for part in parts]
         all_counted = len(compiled(r"(?<!100)(?<=\d)[分%]").findall(line.text)) == len(parts) == len(set(names)) >= 3
         if all_counted and 0 < abs(_sum(parts) - FULL_MARKS) <= LIKELY_SLIP:

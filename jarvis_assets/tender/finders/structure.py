@@ -40,7 +40,11 @@ def contract_type(tender: Tender, library: Library) -> Iterator[Hit]:
     declared = _declared(tender)
     contract = tender.lines.within(Section.CONTRACT)
     titles = {
-        kind: [found for found in contract.find("合同", rf"(?:{words})类?合同书?(?:\(\w{{1,6}}\))?$") if len(found.line.chunk.text) < 30]
+        kind: [
+            found
+            for found in contract.find("合同", rf"(?:{words})类?合同书?(?:\(\w{{1,6}}\))?$")
+            if len(found.line.chunk.text) < 30
+        ]
         for kind, words in _CONTRACTS.items()
     }
     if not any(titles.values()):

@@ -23,16 +23,26 @@ _KEY_TERMS = {
     "performance_bond": ("履约", rf"履约(?:担保|保证金)[|:为]{{1,2}}(?:需要,)?合同[^\d,。;|\n]{{0,4}}的{_BLANK}%"),
 }
 _PLACEHOLDERS = (
-    ("XX xx ×× **", rf"(?:20)?{_MARK}年(?:{_MARK}月)?(?:{_MARK}日)?|(?<![A-Za-z\d*-]){_MARK}(?:个?工作日|个月|小时|[天日%]|万?元)"),
+    (
+        "XX xx ×× **",
+        rf"(?:20)?{_MARK}年(?:{_MARK}月)?(?:{_MARK}日)?|(?<![A-Za-z\d*-]){_MARK}(?:个?工作日|个月|小时|[天日%]|万?元)",
+    ),
     ("***", r"(?:[:为]|(?<=\|))\*{3,12}+(?=[。;|\n]|$)"),
     ("天内 日内", r"(?:之日起|签订后|合同后|合格后)(?:个工作日|天|日)内"),
-    ("填写 待定 待补充", r"(?:由|请)采购(?:人|单位)(?:自行|明确|根据[^,。]{2,12})?填写|(?<=[|:(])(?:填写相关内容|待补充|此处填写[^,。)|]{0,12})"),
+    (
+        "填写 待定 待补充",
+        r"(?:由|请)采购(?:人|单位)(?:自行|明确|根据[^,。]{2,12})?填写|(?<=[|:(])(?:填写相关内容|待补充)",
+    ),
 )
 # Contact details and reference numbers are often masked on purpose.
 _MASKED = "编号|电话|邮箱|邮编|传真|联系|账[号户]|密码|格式|例如|示例|如:|命名|显示"
 _CHOICES = {"sme_reserved": "专门面向", "consortium": "联合体", "subcontracting": "分包", "imports": "进口"}
 _FORMS = {"consortium": "联合体?(?:共同)?(?:投标)?协议书?", "subcontracting": "分包(?:意向)?协议书?"}
-_METHOD_WORDS = {"consultation": "磋商(?:文件|小组|保证金)", "negotiation": "谈判(?:文件|小组|保证金)", "inquiry": "询价(?:通知书|小组)"}
+_METHOD_WORDS = {
+    "consultation": "磋商(?:文件|小组|保证金)",
+    "negotiation": "谈判(?:文件|小组|保证金)",
+    "inquiry": "询价(?:通知书|小组)",
+}
 
 
 def blank_terms(tender: Tender, library: Library) -> Iterator[Hit]:
@@ -46,7 +56,11 @@ def placeholders(tender: Tender, library: Library) -> Iterator[Hit]:
     key_terms = {found.line.chunk.chunk_id for _, found in _blank_terms(tender)}
     for words, pattern in _PLACEHOLDERS:
         for found in _settled(tender).find(words, pattern):
-            if found.line.chunk.chunk_id not in key_terms and not says(_MASKED, found.before[-16:]):
+            # A letter for the bidder to fill in can stand in any chapter, with its date on a line alone.
+            in_a_letter = says("盖章|公章|签字|签名|授权委托|联系人", found.sentence) or says(
+                "^(?:日期:)?[X×x年月日]+$", found.line.text[found.line.own :]
+            )
+            if found.line.chunk.chunk_id not in key_terms and not in_a_letter and not says(_MASKED, found.before[-16:]):
                 yield hit(found)
 
 
@@ -73,10 +87,16 @@ def foreign_wording(tender: Tender, library: Library) -> Iterator[Hit]:
         raise NotEvaluable(worded("trade_unknown"))
     terms = tender.lines.within(Section.COMMERCIAL, Section.CONTRACT, Section.TECHNICAL, Section.SCORING)
     for trade in trades:
-        strays = [] if says(trade.at_home, identity) else list(terms.find(trade.wording, trade.wording.replace(" ", "|")))
+        strays = (
+            [] if says(trade.at_home, identity) else list(terms.find(trade.wording, trade.wording.replace(" ", "|")))
+        )
         # Wording that runs through the requirements is the subject itself.
         if len({found.line.chunk.chunk_id for found in strays}) <= facts_file().bars["stray_clauses"]:
-            yield from (hit(found) for found in strays if not is_conditional(found) and not says("如有|如涉及|如属", found.sentence))
+            yield from (
+                hit(found)
+                for found in strays
+                if not is_conditional(found) and not says("如有|如涉及|如属", found.sentence)
+            )
 
 
 def forms_for_excluded_options(tender: Tender, library: Library) -> Iterator[Hit]:
@@ -84,7 +104,11 @@ def forms_for_excluded_options(tender: Tender, library: Library) -> Iterator[Hit
     for name, title in _FORMS.items():
         facts = tender.facts_named(name)
         if facts and all(fact.word == "no" for fact in facts):
-            titles = [chunk for chunk in forms if "协议" in chunk.text and says(rf"^.{{0,8}}{title}(?:\(?格式\)?)?$", readable(chunk.text))]
+            titles = [
+                chunk
+                for chunk in forms
+                if "协议" in chunk.text and says(rf"^.{{0,8}}{title}(?:\(?格式\)?)?$", readable(chunk.text))
+            ]
             if titles and not any(_is_optional(chunk, title) for chunk in forms):
                 yield hit(facts[0], form_title(titles[0]), what=label(name))
 
@@ -95,7 +119,9 @@ def other_method_wording(tender: Tender, library: Library) -> Iterator[Hit]:
     for method, pattern in _METHOD_WORDS.items():
         for found in tender.lines.find("磋商 谈判 询价", pattern) if method != tender.profile.method else ():
             # Standard text lists the methods side by side, or provides for a failed tender.
-            if not says("招标|评标|[/、(]|失败|转为|改为", found.before[-30:] + found.after[:8]) and not is_conditional(found):
+            if not says("招标|评标|[/、(]|失败|转为|改为", found.before[-30:] + found.after[:8]) and not is_conditional(
+                found
+            ):
                 yield hit(found)
 
 
@@ -114,4 +140,6 @@ def _blank_terms(tender: Tender) -> Iterator[tuple[str, Found]]:
 
 def _is_optional(chunk: EvidenceChunk, title: str) -> bool:
     mentions = "联合" in chunk.text or "分包" in chunk.text
-    return mentions and says(f"{title}|联合体|分包", chunk.text) and says("[如若]|适用|可选|无需|不需|的[，,]", chunk.text)
+    return (
+        mentions and says(f"{title}|联合体|分包", chunk.text) and says("[如若]|适用|可选|无需|不需|的[，,]", chunk.text)
+    )
