@@ -66,14 +66,16 @@ def fixed_price_scored(tender: Tender, library: Library) -> Iterator[Hit]:
 def formula(tender: Tender, library: Library) -> Iterator[Hit]:
     mean = r"(?:平均[值价数]|平均报价|均[值价]|中位数|次低[报价]{1,2}|最高报价)"
     patterns = {
-        "benchmark_not_lowest": (rf"{mean}[^,。;\n]{{0,16}}?[为作]为?(?:评[标审]|磋商)?基准价"
-rf"|基准价(?:[为=:是]|按|取|采用)[^,。;\n低]{{0,40}}?{mean}")
-        ((rf"|"
-rf"(?:接近|等于)")
-rf"[^,。;\n]{{0,10}}{mean}[^。;\n]{{0,10}}得满分"),
+        "benchmark_not_lowest": (
+            rf"{mean}[^,。;\n]{{0,16}}?[为作]为?(?:评[标审]|磋商)?基准价?"
+            rf"|基准价(?:[为=:是]|按|取|采用)[^,。;\n低]{{0,40}}?{mean}"
+            rf"|(?:接近|等于)[^,。;\n]{{0,10}}{mean}[^。;\n]{{0,10}}得满分"
+        ),
         "extremes_dropped": r"(?:去掉|去除|剔除)[^,。;\n]{0,8}最高[^,。;\n分]{0,10}最低(?:的)?(?:投标)?(?:报价|价)",
-        "points_off": (r"(?:每高于?|每低于?|每[高低]出)[^,。;\n]{0,8}基准价[^。;\n]{0,12}?[扣减]\d"
-r"|基准价[^。;\n]{0,6}每[高低][^。;\n]{0,12}?[扣减]\d"),
+        "points_off": (
+            r"(?:每高于?|每低于?|每[高低]出)[^,。;\n]{0,8}基准价[^。;\n]{0,12}?[扣减]\d"
+            r"|基准价[^。;\n]{0,6}每[高低][^。;\n]{0,12}?[扣减]\d"
+        ),
     }
     lines = tender.lines.outside(Section.CONTRACT, Section.TECHNICAL, Section.COMMERCIAL)
     for fault, pattern in patterns.items():
