@@ -53,17 +53,23 @@ class CaseRun:
             self.store.commit()
 
 
+def run_of(context: dg.InitResourceContext) -> dg.DagsterRun:
+    if context.run is None:
+        raise dg.DagsterInvariantViolationError("This resource exists only within a run")
+    return context.run
+
+
 @contextmanager
 def case_run(context: dg.InitResourceContext, tables: CaseTables, *, drafted: bool) -> Iterator[CaseRun]:
     """With `drafted`, the run works on a scratch warehouse and replaces the case in one transaction."""
     home: Home = context.resources.home
     cases = CaseRegister(home)
-    case_id = context.run.tags.get(PARTITION_TAG, "") if context.run else ""
+    run_id, case_id = run_of(context).run_id, run_of(context).tags.get(PARTITION_TAG, "")
     with cases.alone(tables.schema, case_id):
         before = cases.get(case_id, tables.schema)
         now = datetime.now(UTC)
         case = cases.update(
-            before, status=Status.RUNNING, error=None, run_id=context.run_id, started_at=now, finished_assets=()
+            before, status=Status.RUNNING, error=None, run_id=run_id, started_at=now, finished_assets=()
         )
         with _failure_recorded(cases, case), _store(cases, case, tables, drafted) as store:
             run = CaseRun(case, store, cases)
@@ -71,7 +77,7 @@ def case_run(context: dg.InitResourceContext, tables: CaseTables, *, drafted: bo
             try:
                 yield run
             finally:
-                failure = run.withheld or failure_of(context.instance, context.run_id)
+                failure = run.withheld or failure_of(context.instance, run_id)
                 if failure and reviewed_before and isinstance(store, Draft):
                     store.commit(only=tables.gate_results)
                 elif failure != INTERRUPTED:

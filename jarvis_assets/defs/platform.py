@@ -8,7 +8,7 @@ from uuid import uuid4
 import dagster as dg
 from filelock import FileLock
 
-from jarvis_assets.defs.case_runs import failure_of
+from jarvis_assets.defs.case_runs import failure_of, run_of
 from jarvis_assets.defs.catalog import open_warehouse
 from resources.errors import ResourceError
 from resources.home import Home
@@ -19,11 +19,8 @@ from resources.warehouse.store import Warehouse
 @dg.resource(description="The folder that holds all state: JARVIS_HOME.")
 def home(context: dg.InitResourceContext) -> Iterator[Home]:
     current = Home.current()
-    if not context.run_id:
-        yield current
-        return
     # Others tell a live run from a killed one by this lock.
-    lock_file = current.run_lock(context.run_id)
+    lock_file = current.run_lock(run_of(context).run_id)
     try:
         with FileLock(lock_file):
             yield current

@@ -74,6 +74,16 @@ class Workflow:
 
         return define
 
+    def definitions(self) -> dg.Definitions:
+        """The gates as asset checks, the table of their results, and the resources that the assets need."""
+        results = dg.AssetSpec(
+            self.key("gate_results"),
+            description="One row for each gate, as it last ran on a case. The checks write it.",
+            group_name="audit",
+            metadata=table_metadata(self.tables.gate_results),
+        )
+        return dg.Definitions(assets=[results], asset_checks=self.checks(), resources=self.resources())
+
     def checks(self) -> list[dg.AssetChecksDefinition]:
         by_asset = groupby(sorted(self.gates, key=lambda gate: gate.asset), key=lambda gate: gate.asset)
         return [self._checks_on(asset, list(gates)) for asset, gates in by_asset]

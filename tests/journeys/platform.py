@@ -18,11 +18,11 @@ def free_port():
         return server.getsockname()[1]
 
 
-def wait_for(condition, what, seconds=240):
+def wait_for(condition, what, seconds=240, pause=0.5):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.5)
+        time.sleep(pause)
     return result
 
 

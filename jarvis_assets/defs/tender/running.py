@@ -28,12 +28,8 @@ tender_review_again = dg.define_asset_job(
 
 
 def review_definitions() -> dg.Definitions:
-    return dg.Definitions(
-        assets=dg.load_assets_from_modules([reading, judging, publishing]),
-        asset_checks=tender.checks(),
-        resources=tender.resources(),
-        jobs=[tender_review, tender_review_again],
-    )
+    assets = dg.load_assets_from_modules([reading, judging, publishing])
+    return dg.Definitions.merge(tender.definitions(), dg.Definitions(assets, jobs=[tender_review, tender_review_again]))
 
 
 def review_case(

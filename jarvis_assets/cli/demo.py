@@ -1,0 +1,33 @@
+"""jarvis demo"""
+
+import os
+
+import click
+
+from jarvis_assets.cli.console import offline_option, say
+from jarvis_assets.defs.tender.batches import Errand, review_document, run_errand
+from jarvis_assets.samples.tender import write_tender_samples
+from resources.home import Home
+
+
+@click.command()
+@offline_option
+def demo() -> None:
+    """Run every workflow on the embedded samples, offline, and say where the reports are."""
+    os.environ["JARVIS_OFFLINE"] = "1"
+    home = Home.current()
+    _review_tenders(home)
+    say(f"\nTo see these in the browser, run jarvis up with JARVIS_HOME={home.root}")
+
+
+def _review_tenders(home: Home) -> None:
+    options: dict[str, str] = {}
+    titles = ("a fictional tender with planted faults", "its corrected twin")
+    for title, path in zip(titles, write_tender_samples(home.folder("samples")), strict=True):
+        say(f"Reviewing {title}...")
+        ending = run_errand(Errand([path], options=options))
+        if ending.error or not ending.case_id:
+            raise click.ClickException(str(ending.error))
+        report = home.report_folder("tender", ending.case_id) / "review.pdf"
+        click.echo(f"  {review_document(home, ending.case_id)['summary']}\n  {report}")
+        options = {"previous": ending.case_id}

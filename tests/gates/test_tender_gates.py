@@ -1,0 +1,108 @@
+"""Each gate passes on a real review, and names the row once a fault is planted in it."""
+
+import shutil
+
+import dagster as dg
+import pytest
+
+from jarvis_assets.defs.catalog import open_warehouse
+from jarvis_assets.defs.platform import on_platform, run_job
+from jarvis_assets.defs.tender.graph import tender
+from jarvis_assets.defs.tender.running import review_definitions
+from resources.cases import CaseRegister
+from resources.home import Home
+from resources.instance import open_instance
+from tests.journeys.commands import CAPITAL, jarvis_json, write_tender
+
+GAP = "[{gap_id: 'g', locator: '第9页', reason: '无法识别', material: true}]"
+
+
+def in_every_block(change):
+    return f"update tender.reports set blocks = list_transform(blocks, lambda block: struct_update(block, {change}))"
+
+
+PLANTED = [
+    ("something_was_read", "update tender.sources set characters = 0", "desks"),
+    ("nothing_was_skipped", f"update tender.sources set gaps = {GAP}", "第9页"),
+    (
+        "chunks_are_unique_and_located",
+        "insert into tender.evidence_chunks from tender.evidence_chunks limit 1",
+        "desks",
+    ),
+    ("chunks_are_unique_and_located", "update tender.evidence_chunks set locator = ' ' where position = 3", "desks"),
+    ("structure_is_recognized", "update tender.document_profiles set unfamiliar = true", "desks"),
+    ("citations_resolve", "update tender.evidence_chunks set chunk_id = reverse(chunk_id)", "claim"),
+    ("citations_resolve", "update tender.evidence_chunks set text = text[:2]", "claim"),
+    ("every_claim_has_a_verdict", "delete from tender.verdicts", "claim"),
+    ("upheld_claims_are_cited", "update tender.review_points set citations = []", "注册资本|规模"),
+    ("every_core_rule_was_evaluated", "delete from tender.rule_results where status = 'passed'", "rule"),
+    ("formal_findings_have_authority", "update tender.review_points set authorities = []", "rule"),
+    ("formal_findings_cite_binding_text", "update tender.clauses set role = 'form'", "rule"),
+    ("references_resolve", in_every_block("chunk_ids := ['invented']"), "invented"),
+    ("refuted_claims_are_not_asserted", "update tender.verdicts set outcome = 'refuted'", "review"),
+    ("gaps_are_disclosed", f"update tender.sources set gaps = {GAP}", "第9页"),
+    ("numbers_are_sourced", in_every_block("text := replace(block.text, '500', '5000')"), "5000"),
+]
+
+
+@pytest.fixture(scope="module")
+def reviewed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("reviewed")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JARVIS_HOME", str(folder / "home"))
+        return Home.current(), jarvis_json("review", write_tender(folder / "desks.txt", CAPITAL))["case"]
+
+
+@pytest.fixture
+def case_id(reviewed, home):
+    shutil.copytree(reviewed[0].root, home.root, ignore=shutil.ignore_patterns("dagster"))
+    return reviewed[1]
+
+
+def run_selection(home, case_id, selection):
+    job = dg.Definitions(jobs=[dg.define_asset_job("selection", selection)])
+    # Dagster takes no partition key for a job of checks alone, but honours the tag.
+    tags = {"dagster/partition": case_id}
+    with open_instance(home) as instance:
+        instance.add_dynamic_partitions("tender_cases", [case_id])
+        return run_job(on_platform(review_definitions(), job).resolve_job_def("selection"), instance, tags=tags)
+
+
+def plant(home, statement):
+    with open_warehouse(home).connect() as connection:
+        connection.execute(statement)
+
+
+def test_every_gate_passes_on_clean_rows_and_has_a_planted_fault_here(reviewed):
+    home, case_id = reviewed
+    with open_instance(home) as instance:
+        events = instance.all_logs(CaseRegister(home).get(case_id).run_id, dg.DagsterEventType.ASSET_CHECK_EVALUATION)
+    results = [event.dagster_event.event_specific_data for event in events]
+    assert {result.check_name for result in results if result.passed} == {gate for gate, _, _ in PLANTED}
+    assert {gate.name for gate in tender.gates} == {gate for gate, _, _ in PLANTED}
+    assert {result.partition for result in results} == {case_id}
+
+
+@pytest.mark.parametrize(("name", "fault", "named"), PLANTED, ids=[name for name, _, _ in PLANTED])
+def test_a_planted_fault_fails_its_gate(home, case_id, name, fault, named):
+    gate = next(gate for gate in tender.gates if gate.name == name)
+    plant(home, fault)
+    result = run_selection(home, case_id, dg.AssetSelection.checks_for_assets(tender.key(gate.asset)))
+    (failed,) = (check for check in result.get_asset_check_evaluations() if check.check_name == name)
+    assert not failed.passed
+    assert any(word in failed.metadata["rows"].value for word in named.split("|"))
+    assert (home.report_folder("tender", case_id) / "review.pdf").exists() != gate.blocking
+
+
+def test_releasing_asks_the_gates_again_and_supersedes_earlier_files(home, tmp_path):
+    out = tmp_path / "out"
+    case_id = jarvis_json("review", write_tender(tmp_path / "desks.txt", CAPITAL), "--out", out)["case"]
+    (out / "review.md").write_text("the officer's own edits")
+    plant(home, "update tender.review_points set authorities = []")
+    assert not run_selection(home, case_id, dg.AssetSelection.assets(tender.key("report_files"))).success
+    case = CaseRegister(home).get(case_id)
+    assert case.status == "failed"
+    assert "formal_findings_have_authority" in case.error
+    assert "rule_id=" in case.error
+    assert all(file.name.startswith("SUPERSEDED-") for file in home.report_folder("tender", case_id).iterdir())
+    assert [file.name for file in out.iterdir() if not file.name.startswith("SUPERSEDED-")] == ["review.md"]
