@@ -7,7 +7,7 @@ from itertools import groupby
 from jarvis_assets.core.records import ChunkKind, EvidenceChunk
 from jarvis_assets.tender.profile_records import DocumentProfile
 from jarvis_assets.tender.review_records import Clause, Role, Section
-from jarvis_assets.tender.sections import LONGEST_TITLE, section_named, sections_of
+from jarvis_assets.tender.sections import LONGEST_TITLE, POINTS, section_named, sections_of
 from jarvis_assets.tender.sentences import tidy
 
 _FILE_SECTIONS = {
@@ -33,6 +33,7 @@ _GUIDANCE = re.compile(
 _DEFINITION = re.compile(rf"{_NUMBER}[“\"][^”\"]{{1,16}}[”\"][:,]?(?:是|系)?指")
 _ATTACHMENT = re.compile(rf"{_NUMBER}(?:具体|内容|格式)?(?:详见|见|参见)(?:附件|附表|附录)[^。,]{{0,20}}。?$")
 _QUALIFYING_LABEL = re.compile(r"(?:投标人|供应商|申请人|特定|其他)的?资[格质](?:要求|条件)|^资格(?:要求|条件)")
+_PROCEDURE = re.compile("无效|废标|串通|程序|委员会|小组|原则|评[标审]要求|澄清|政策|纪律|监控|审查|定标|修正")
 _LOT_NUMBER = r"[0-9]{1,2}|[一二三四五六七八九十]{1,2}|[A-H]"
 _LOT = re.compile(
     rf"(?:\(?[一二三四五六七八九十\d]{{1,2}}[)、.])?[【(]?(?:(?:采购包|合同包|包组|包号|分包|标包|标段|标项|包):?(?P<after>{_LOT_NUMBER})"
@@ -72,7 +73,17 @@ def _role(chunk: EvidenceChunk, section: Section) -> Role:
             return role
     if section not in (Section.SCORING, Section.CONTRACT) and _QUALIFYING_LABEL.search(text[:20]):
         return Role.QUALIFICATION
+    if section == Section.SCORING and _is_procedure(chunk):
+        return Role.REQUIREMENT
     return _SECTION_ROLES.get(section, Role.REQUIREMENT)
+
+
+def _is_procedure(chunk: EvidenceChunk) -> bool:
+    """A chapter on evaluation also says how the panel works and when bids are void, which awards no marks."""
+    titles = "".join(chunk.headings[1:][-2:])
+    return (
+        not chunk.cells and bool(_PROCEDURE.search(titles)) and "评分" not in titles and not POINTS.search(chunk.text)
+    )
 
 
 def _is_bare_heading(chunk: EvidenceChunk) -> bool:

@@ -2,18 +2,16 @@
 
 import re
 import time
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import accumulate
 
 from jarvis_assets.core.records import Citation
+from jarvis_assets.core.text import fold_width
 from jarvis_assets.tender.hits import Hit, NotEvaluable
 from jarvis_assets.tender.library import Library
 from jarvis_assets.tender.patterns import matches
 from jarvis_assets.tender.review_records import BINDING_ROLES, Element, Role
 from jarvis_assets.tender.rule_files import Condition, Match, Rule, Scope
-from jarvis_assets.tender.sentences import Sentence, tidy
+from jarvis_assets.tender.sentences import Corpus, Sentence, tidy
 from jarvis_assets.tender.tender import Tender
 
 Span = tuple[int, int]
@@ -22,26 +20,12 @@ LONGEST_WORDS = 60
 MATCHES_PER_SENTENCE = 8
 
 
-@dataclass(frozen=True)
-class _Corpus:
-    """Sentences as the lines of one text, so that a pattern passes over them in a single call."""
-
-    sentences: list[Sentence]
-    text: str
-    starts: list[int]
-
-    @classmethod
-    def of(cls, sentences: list[Sentence]) -> "_Corpus":
-        starts = list(accumulate((len(sentence.text) + 1 for sentence in sentences), initial=0))
-        return cls(sentences, "\n".join(sentence.text for sentence in sentences), starts)
-
-
 class Matcher:
     def __init__(self, tender: Tender, library: Library) -> None:
         self._tender = tender
         self._library = library
         self._vocabulary = library.vocabulary(tender.profile.domains)
-        self._corpora: dict[frozenset[Role], _Corpus] = {}
+        self._corpora: dict[frozenset[Role], Corpus] = {}
         self._found: dict[tuple[str, Scope, str], bool] = {}
         self._deadline: float | None = None
 
@@ -61,16 +45,19 @@ class Matcher:
 
     def _hits_of(self, match: Match, rule: Rule) -> Iterator[tuple[Sentence, Hit]]:
         corpus = self._corpus(match.roles or rule.roles)
-        last, count = -1, 0
+        if match.keywords:
+            corpus = corpus.holding(fold_width(match.keywords).split())
+        if not corpus.sentences:
+            return
+        last, count = None, 0
         for found in self._matches(match.requires[0], corpus.text):
-            index = bisect_right(corpus.starts, found.start()) - 1
-            last, count = index, count + 1 if index == last else 1
-            if count > MATCHES_PER_SENTENCE or not found[0].strip():
-                continue
-            sentence, offset = corpus.sentences[index], corpus.starts[index]
+            sentence, offset = corpus.at(found.start())
+            last, count = sentence, count + 1 if sentence is last else 1
             start, end = _words(found) or found.span()
             words = (max(start - offset, 0), min(end - offset, len(sentence.text)))
-            if words[0] < words[1] and (hit := self._judge(match, rule, sentence, words)):
+            if count > MATCHES_PER_SENTENCE or words[0] >= words[1]:
+                continue
+            if hit := self._judge(match, rule, sentence, words):
                 yield sentence, hit
 
     def _judge(self, match: Match, rule: Rule, sentence: Sentence, words: Span) -> Hit | None:
@@ -134,13 +121,13 @@ class Matcher:
             raise TimeoutError
         return matches(self._vocabulary.expand(condition.pattern), text, seconds)
 
-    def _corpus(self, roles: frozenset[Role], with_noise: bool = True) -> _Corpus:
+    def _corpus(self, roles: frozenset[Role], with_noise: bool = True) -> Corpus:
         # Forms and quoted policy are searched too, so that the trace shows what was set aside and why.
         if with_noise and roles >= BINDING_ROLES:
             roles |= {Role.FORM, Role.POLICY}
         if roles not in self._corpora:
             other = {profile.source_id for profile in self._tender.profiles if profile.file_type == "other"}
-            self._corpora[roles] = _Corpus.of(
+            self._corpora[roles] = Corpus(
                 [
                     sentence
                     for sentence in self._tender.sentences

@@ -53,6 +53,8 @@ class Condition(DataFile):
 class Match(DataFile):
     """One way of committing a rule's fault."""
 
+    keywords: str = ""
+    """For speed: only sentences that hold one of these words, separated by spaces, are tried."""
     requires: tuple[Condition, ...] = Field(min_length=1)
     """The first finds the offending words, or a group named `words` inside any of them does."""
     unless: tuple[Condition, ...] = ()

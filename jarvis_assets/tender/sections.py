@@ -19,6 +19,7 @@ _TITLES = [
         Section.CONTRACT,
         r"(?<!授予)(?<!签订)(?<!签署)合同(?!的?(?:授予|签订|签署|履行|融资|包|公告|备案|期|分包|金额|价))|协议书?(?:范本|文本)",
     ),
+    (Section.QUALIFICATION, r"(?:申请人|投标人|供应商)的?资格要求"),
     (Section.INSTRUCTIONS, r"对通用条款的补充|前附表|资料表|须知"),
     (Section.FORMS, r"格式(?!自)|范本|样式|(?:投标|响应|应答|报价)文件的?(?:组成|构成|模板)|^附件$"),
     (Section.GENERAL_TERMS, r"通用条款|通用部分"),
@@ -54,7 +55,7 @@ _BIDDERS_CREDENTIALS = re.compile(
 _OPENS_QUALIFICATIONS = re.compile(r"(?:合格)?(?:投标人|供应商|申请人)的?资格(?:要求|条件):?$")
 _COVER = re.compile(r"(?:政府采购)?(?:公开)?(?:招标|采购|竞争性磋商|竞争性谈判)文件$|(?:特别)?警示条款$")
 _SCORING_HEADER = re.compile(r"评[分审标](?:因素|项|准则|标准|细则|内容|指标)")
-_POINTS = re.compile(r"[得加计]\s*(?:\d[\d.]*\s*[分%％]|满分)|不得分")
+POINTS = re.compile(r"[得加计]\s*(?:\d[\d.]*\s*[分%％]|满分)|不得分")
 _ASIDE = re.compile(r"\([^()]{0,80}\)")
 _TOPICAL = (Section.FRONT, Section.UNKNOWN)
 
@@ -77,7 +78,7 @@ def sections_of(chunks: Sequence[EvidenceChunk], start: Section) -> list[Section
             sections[index : index + len(rows)] = [Section.SCORING] * len(rows)
         index += len(rows)
     return [
-        Section.SCORING if section in _TOPICAL and _POINTS.search(chunk.text) else section
+        Section.SCORING if section in _TOPICAL and POINTS.search(chunk.text) else section
         for chunk, section in zip(chunks, sections, strict=True)
     ]
 
@@ -85,8 +86,8 @@ def sections_of(chunks: Sequence[EvidenceChunk], start: Section) -> list[Section
 def _by_titles(chunks: Sequence[EvidenceChunk], start: Section) -> Iterator[Section]:
     chapter = part = start
     in_chapters = in_general_volume = untitled = False
-    for chunk in chunks:
-        text = _title_text(chunk)
+    for chunk, following in zip(chunks, [*chunks[1:], None], strict=True):
+        text = _title_text(chunk, following)
         if (found := _CHAPTER.match(text)) and _opens_chapter(found, chunk, chapter):
             named = section_named(found["title"])
             if found["unit"] in "册卷" or named in (Section.NOTICE, Section.TECHNICAL):
@@ -110,13 +111,14 @@ def _by_titles(chunks: Sequence[EvidenceChunk], start: Section) -> Iterator[Sect
         yield _innermost(chunk.headings, chapter) or part
 
 
-def _title_text(chunk: EvidenceChunk) -> str:
+def _title_text(chunk: EvidenceChunk, following: EvidenceChunk | None) -> str:
     """Empty if the chunk cannot be a title."""
     if len(chunk.text) > 2 * LONGEST_TITLE or chunk.kind == ChunkKind.TABLE_ROW:
         return ""
     text = tidy(chunk.text)
     # The first chapter's own title, straight after a contents page, is easily read as one more line of it.
-    return text if chunk.kind != ChunkKind.CONTENTS or text.startswith("第一章") else ""
+    opens_body = text.startswith("第一章") and following is not None and following.kind != ChunkKind.CONTENTS
+    return text if chunk.kind != ChunkKind.CONTENTS or opens_body else ""
 
 
 def _opens_chapter(found: re.Match[str], chunk: EvidenceChunk, chapter: Section) -> bool:
@@ -161,7 +163,7 @@ def _scores_bids(rows: Sequence[EvidenceChunk], section: Section) -> bool:
     if section in (Section.FORMS, Section.CONTRACT, Section.GENERAL_TERMS):
         return False
     text = "".join(row.text for row in rows)
-    marks_bids = len(_POINTS.findall(text)) >= 2 and re.search("投标人|供应商|报价", text)
+    marks_bids = len(POINTS.findall(text)) >= 2 and re.search("投标人|供应商|报价", text)
     header = any(_SCORING_HEADER.search(tidy(row.text[:80])) for row in rows[:6])
     return bool(
         marks_bids and header and (section in _TOPICAL or re.search("评标基准价|价格分|报价得分|投标文件", text))

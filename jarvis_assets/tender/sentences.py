@@ -1,8 +1,10 @@
 """Sentences as rules read them: width folded, stray spaces gone, each with the context that governs it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from jarvis_assets.core.records import CELL_SEPARATOR, ChunkKind, Citation, EvidenceChunk
 from jarvis_assets.core.text import fold_width
@@ -47,6 +49,30 @@ class Sentence:
             start += len(space[0]) if space.start() <= start else 0
             end += len(space[0])
         return Citation(chunk_id=self.chunk.chunk_id, start=self.start + start, end=self.start + end)
+
+
+class Corpus:
+    """Sentences as the lines of one text, so that a pattern passes over them all in a single call."""
+
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        self.sentences = sentences
+        self.text = "\n".join(sentence.text for sentence in sentences)
+        self._starts = list(accumulate((len(sentence.text) + 1 for sentence in sentences), initial=0))
+
+    def at(self, position: int) -> tuple[Sentence, int]:
+        """The sentence at a position of the text, and where it starts."""
+        index = bisect_right(self._starts, position) - 1
+        return self.sentences[index], self._starts[index]
+
+    def holding(self, words: Sequence[str]) -> "Corpus":
+        indexes = set()
+        for word in words:
+            position = self.text.find(word)
+            while position >= 0:
+                following = bisect_right(self._starts, position)
+                indexes.add(following - 1)
+                position = self.text.find(word, self._starts[following])
+        return Corpus([self.sentences[index] for index in sorted(indexes)])
 
 
 def sentences_of(chunks: Sequence[EvidenceChunk], clauses: Mapping[str, Clause]) -> list[Sentence]:
