@@ -33,11 +33,6 @@ def write_tender_samples(folder: Path) -> tuple[Path, Path]:
     return faulty, corrected
 
 
-def planted_faults() -> list[str]:
-    """The words that only the faulty draft has."""
-    return [faulty for faulty, _ in _DIFFERENCE.findall(_SOURCE.read_text(encoding="utf-8"))]
-
-
 def _word_file(text: str) -> bytes:
     document = _blank_document()
     for is_table, lines in groupby(filter(None, text.splitlines()), key=lambda line: line.startswith("|")):

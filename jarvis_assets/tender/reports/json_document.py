@@ -9,6 +9,7 @@ from jarvis_assets.tender.decisions import Changes
 from jarvis_assets.tender.findings import Finding, Place, Standing
 from jarvis_assets.tender.profile_records import Fact
 from jarvis_assets.tender.reports.checklists import high_risk_checklist, specialist_tables
+from jarvis_assets.tender.reports.marked_up import MarkedCopy
 from jarvis_assets.tender.reports.summary import counts_of, say_conclusion
 from jarvis_assets.tender.reports.wording import authorities_of, say_where
 from jarvis_assets.tender.review import Review
@@ -19,7 +20,7 @@ LONGEST_QUOTE = 400
 Json = dict[str, Any]
 
 
-def review_document(review: Review) -> Json:
+def review_document(review: Review, copies: Sequence[MarkedCopy] = ()) -> Json:
     tender = review.tender
     gaps = [(source.name, gap) for source in tender.sources for gap in source.gaps]
 
@@ -41,7 +42,7 @@ def review_document(review: Review) -> Json:
         "profile": _dump(tender.profile, "source_id", "citations"),
         "sources": [_dump(source, "gaps", "url", "publisher", "tier", "published_at") for source in tender.sources],
         "unread": unread(material=True),
-        "pictures": unread(material=False),
+        "immaterial_gaps": unread(material=False),
         "findings": findings(review.reported),
         "awaiting": findings(review.standing(Standing.AWAITING)),
         "dismissed": findings(review.standing(Standing.DISMISSED)),
@@ -53,6 +54,7 @@ def review_document(review: Review) -> Json:
         },
         "rules": [_dump(result) for result in review.rule_results],
         "trace": _traces(review),
+        "marked_up": [_copy(copy) for copy in copies],
         "manifest": _dump(review.manifest) if review.manifest else None,
     }
 
@@ -117,6 +119,14 @@ def _changes(changes: Changes) -> Json:
         "new": [brief(finding) for finding in changes.new],
         "unconfirmed": [brief(finding) for finding in changes.unconfirmed],
     }
+
+
+def _copy(copy: MarkedCopy) -> Json:
+    unplaced = [
+        {"locator": mark.chunk.locator, "quote": mark.chunk.text[mark.start : mark.end], "reason": copy.why_unplaced}
+        for mark in copy.unplaced
+    ]
+    return {"file": copy.file, "copy": copy.name, "marked": copy.marks - len(unplaced), "not_marked": unplaced}
 
 
 def _traces(review: Review) -> list[Json]:

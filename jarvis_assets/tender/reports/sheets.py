@@ -6,6 +6,7 @@ from jarvis_assets.reporting.workbook import Cell, Sheet, to_xlsx
 from jarvis_assets.tender.findings import OPEN, Finding, Standing
 from jarvis_assets.tender.reports.appendices import change_rows
 from jarvis_assets.tender.reports.checklists import findings_by_rule, high_risk_checklist, specialist_tables
+from jarvis_assets.tender.reports.marked_up import MarkedCopy
 from jarvis_assets.tender.reports.summary import profile_rows, say_conclusion
 from jarvis_assets.tender.reports.wording import (
     authorities_of,
@@ -28,14 +29,13 @@ def sheet_of(name: str, columns: str, rows: Sequence[Cells]) -> Sheet:
     return Sheet(name_of("sheet", name), wording().columns[columns], rows, name_of("sheet", "empty"))
 
 
-def review_workbook(review: Review, remarks: Sequence[tuple[str, str]] = ()) -> bytes:
-    """`remarks` are more rows for the summary sheet."""
+def review_workbook(review: Review, copies: Sequence[MarkedCopy] = ()) -> bytes:
     findings = [_finding_row(finding, review) for finding in review.standing(*OPEN, Standing.DISMISSED)]
     changes = [sheet_of("changes", "changes", change_rows(review.changes, review))] if review.changes else []
     specialist = specialist_tables(review)
     return to_xlsx(
         [
-            sheet_of("summary", "summary_sheet", [*_summary_rows(review), *remarks]),
+            sheet_of("summary", "summary_sheet", list(_summary_rows(review, copies))),
             sheet_of("findings", "findings_sheet", findings),
             *changes,
             sheet_of("high_risk", "checklist_sheet", high_risk_checklist(review)),
@@ -46,13 +46,19 @@ def review_workbook(review: Review, remarks: Sequence[tuple[str, str]] = ()) -> 
     )
 
 
-def _summary_rows(review: Review) -> Iterator[Cells]:
+def _summary_rows(review: Review, copies: Sequence[MarkedCopy]) -> Iterator[Cells]:
     yield name_of("sheet", "project"), review.tender.profile.project_name or review.title
     yield say("conclusion"), say_conclusion(review)
     yield from profile_rows(review)
+    for copy in copies:
+        missed = len(copy.unplaced)
+        if copy.name:
+            yield say("marked_copy"), say("marked", file=copy.file, name=copy.name, count=copy.marks - missed)
+        if missed:
+            yield say("marked_copy"), say("not_marked", file=copy.file, count=missed, reason=copy.why_unplaced)
     for source in review.tender.sources:
         for gap in source.gaps:
-            kind = name_of("sheet", "unread" if gap.material else "picture")
+            kind = name_of("sheet", "unread" if gap.material else "immaterial")
             yield kind, say("labelled", label=f"{source.name} › {gap.locator}", text=gap.reason)
     yield say("caution"), say("disclaimer")
 

@@ -1,5 +1,6 @@
 """What every report states: the conclusion, the law that was applied, and what went unread."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from jarvis_assets.core.records import Severity
@@ -10,7 +11,7 @@ from jarvis_assets.tender.reports.bases import counted, stored
 from jarvis_assets.tender.reports.wording import name_of, name_of_choice, say, say_day, wording
 from jarvis_assets.tender.review import Conclusion, Review
 
-_PICTURES_NAMED = 6
+_PLACES_NAMED = 3
 
 
 def counts_of(review: Review) -> dict[str, int]:
@@ -92,13 +93,17 @@ def unread_blocks(review: Review) -> Iterator[Block]:
 
 
 def closing_notes(review: Review) -> Iterator[Block]:
-    if pictures := [gap for source in review.tender.sources for gap in source.gaps if not gap.material]:
-        places = list(dict.fromkeys(gap.locator for gap in pictures))
-        named = "；".join(places[:_PICTURES_NAMED]) + (say("pictures_more") if len(places) > _PICTURES_NAMED else "")
-        yield Block(
-            kind=BlockKind.NOTE,
-            text=say("pictures", count=len(pictures), places=named),
-            gap_ids=tuple(gap.gap_id for gap in pictures),
-            bases=(counted(pictures=len(pictures)),),
-        )
+    """Logos, seals and the like that were not read, and the disclaimer."""
+    alike: dict[str, dict[str, str]] = defaultdict(dict)
+    several_files = len(review.tender.sources) > 1
+    for source in review.tender.sources:
+        for gap in source.gaps:
+            if not gap.material:
+                alike[gap.reason][gap.gap_id] = f"{source.name} › {gap.locator}" if several_files else gap.locator
+    for reason, places in alike.items():
+        named = say("list_separator").join(list(places.values())[:_PLACES_NAMED])
+        if len(places) > _PLACES_NAMED:
+            named = say("immaterial_more", places=named, count=len(places))
+        text = say("immaterial", reason=reason.rstrip("。"), places=named)
+        yield Block(kind=BlockKind.NOTE, text=text, gap_ids=tuple(places), bases=(counted(gaps=len(places)),))
     yield Block(kind=BlockKind.NOTE, text=say("disclaimer"))
