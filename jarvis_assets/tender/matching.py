@@ -9,12 +9,12 @@ from jarvis_assets.core.text import fold_width
 from jarvis_assets.tender.hits import Hit, NotEvaluable
 from jarvis_assets.tender.library import Library
 from jarvis_assets.tender.patterns import matches
+from jarvis_assets.tender.quoting import Span, phrase_around, readable_span, says_one_thing, whole_tokens
 from jarvis_assets.tender.review_records import BINDING_ROLES, Element, Role
 from jarvis_assets.tender.rule_files import Condition, Match, Rule, Scope
 from jarvis_assets.tender.sentences import Corpus, Sentence, tidy
 from jarvis_assets.tender.tender import Tender
 
-Span = tuple[int, int]
 LONGEST_WORDS = 60
 # A sentence is judged at its first few matches only, so that time stays linear however long it is.
 MATCHES_PER_SENTENCE = 8
@@ -76,16 +76,28 @@ class Matcher:
         policy = self._library.policy
         exclusions = met([*match.unless, *rule.unless, *policy.exclusions])
         doubts = [] if exclusions else met([*match.doubts, *rule.doubts])
-        named = sentence.cite(words[0], min(words[1], words[0] + LONGEST_WORDS))
-        exact = match.replacement is not None and words[1] - words[0] <= policy.longest_quote
+        doubts = [match.doubt, *doubts] if match.doubt else doubts
+        named = sentence.cite(*whole_tokens(sentence.text, (words[0], min(words[1], words[0] + LONGEST_WORDS))))
+        if match.replacement is not None and words[1] - words[0] <= LONGEST_WORDS:
+            quoted, replacement = words, match.replacement
+        elif rule.strike and not doubts and says_one_thing(sentence, policy):
+            quoted, replacement = (0, len(sentence.text)), ""
+        else:
+            quoted, replacement = readable_span(sentence.text, words, match.brief, policy), None
+        citation = sentence.cite(*quoted)
+        if citation.end - citation.start > policy.longest_quote:
+            citation, replacement = (
+                named.model_copy(update={"end": min(named.end, named.start + policy.longest_quote)}),
+                None,
+            )
         return Hit(
-            citations=(sentence.cite(*words) if exact else self._readable(sentence, words, match.brief),),
+            citations=(citation,),
             values={"words": self._tender.quote(named)},
             elements=tuple(Element(name=condition.name, met=True) for condition in match.requires),
-            doubts=tuple(filter(None, [match.doubt, *doubts])),
+            doubts=tuple(doubts),
             exclusions=tuple(exclusions[:1]),
             lot=sentence.clause.lot,
-            replacement=match.replacement if exact else None,
+            replacement=replacement,
         )
 
     def _holds(self, condition: Condition, sentence: Sentence, words: Span) -> bool:
@@ -96,7 +108,7 @@ class Matcher:
             text, (start, end) = sentence.text, words
             return found_in(f"{text[:start]}‹{text[start:end]}›{text[end:]}")
         if condition.within == Scope.PHRASE:
-            return found_in(sentence.text[slice(*_phrase(sentence.text, words))])
+            return found_in(sentence.text[slice(*phrase_around(sentence.text, words))])
         if condition.within == Scope.SENTENCE:
             return found_in(sentence.text)
         if condition.within in (Scope.CONTEXT, Scope.CLAUSE) and found_in(sentence.context):
@@ -136,32 +148,18 @@ class Matcher:
             )
         return self._corpora[roles]
 
-    def _readable(self, sentence: Sentence, words: Span, brief: bool) -> Citation:
-        """The sentence if it is short, else the phrases around the words."""
-        policy, text = self._library.policy, sentence.text
-        start, end = (0, len(text)) if len(text) <= policy.comfortable_quote and not brief else _phrase(text, words)
-        if end - start < policy.comfortable_quote // 4 and not brief:
-            start, end = _phrase(text, (max(start - 1, 0), min(end + 1, len(text))))
-        margin = policy.comfortable_quote // 4 if brief else policy.comfortable_quote
-        citation = sentence.cite(max(start, words[0] - margin), min(end, words[1] + margin))
-        return citation.model_copy(update={"end": min(citation.end, citation.start + policy.longest_quote)})
-
 
 def _firmest(hits: list[Hit]) -> list[Hit]:
+    def repeats(one: Citation, other: Citation) -> bool:
+        shared = min(one.end, other.end) - max(one.start, other.start)
+        return 2 * shared > min(one.end - one.start, other.end - other.start)
+
     kept: list[Hit] = []
     for hit in sorted(hits, key=lambda hit: (bool(hit.exclusions), bool(hit.doubts))):
-        span = hit.citations[0]
-        middle = (span.start + span.end) // 2
-        if not any(other.citations[0].start <= middle < other.citations[0].end for other in kept):
+        if not any(repeats(hit.citations[0], other.citations[0]) for other in kept):
             kept.append(hit)
     return kept
 
 
 def _words(found: re.Match[str]) -> Span | None:
     return found.span("words") if "words" in found.re.groupindex and found["words"] else None
-
-
-def _phrase(text: str, words: Span) -> Span:
-    """From the comma before the words to the comma after them."""
-    end = text.find(",", words[1])
-    return text.rfind(",", 0, words[0]) + 1, len(text) if end < 0 else end

@@ -81,6 +81,8 @@ class Rule(DataFile):
     """Why a person must always confirm this rule's findings."""
     profiles: frozenset[Name] = frozenset()
     """Empty for a core rule, which always runs."""
+    strike: bool = False
+    """A qualification that states this fault and nothing else is simply deleted."""
     yields_to: tuple[str, ...] = ()
     """More specific rules. Where one of them quotes the same words, this rule's point is a duplicate."""
     typical_faults: tuple[int, ...] = ()

@@ -1,0 +1,46 @@
+"""How much of a sentence to quote: enough to read, and little more than proves the fault."""
+
+import re
+
+from jarvis_assets.tender.review_records import Role
+from jarvis_assets.tender.rule_files import Policy
+from jarvis_assets.tender.sentences import Sentence
+
+Span = tuple[int, int]
+LONGEST_TOKEN = 24
+_TOKEN = re.compile(r"[0-9A-Za-z]+(?:[.,-][0-9A-Za-z]+)*%?")
+_ITEM_OR_ASIDE = re.compile(r"^\W?\(?\d[\d.]{0,5}[)、]?|\([^()]*\)")
+
+
+def phrase_around(text: str, words: Span) -> Span:
+    """From the comma before the words to the comma after them."""
+    end = text.find(",", words[1])
+    return text.rfind(",", 0, words[0]) + 1, len(text) if end < 0 else end
+
+
+def whole_tokens(text: str, span: Span) -> Span:
+    """Widened so as not to cut a number or a Latin word in two: the 2 of 2.5% is another number."""
+    start, end = span
+    for token in _TOKEN.finditer(text, max(start - LONGEST_TOKEN, 0), end + LONGEST_TOKEN):
+        if token.start() < span[1] and span[0] < token.end():
+            start, end = min(start, token.start()), max(end, token.end())
+    return start, end
+
+
+def readable_span(text: str, words: Span, brief: bool, policy: Policy) -> Span:
+    """The sentence if it is short, else the phrases around the words."""
+    comfortable = policy.comfortable_quote
+    if len(text) <= comfortable and not brief:
+        return 0, len(text)
+    start, end = phrase_around(text, words)
+    if end - start < comfortable // (8 if brief else 4):
+        start, end = phrase_around(text, (max(start - 1, 0), min(end + 1, len(text))))
+    margin = comfortable // 3 if brief else comfortable
+    return whole_tokens(text, (max(start, words[0] - margin), min(end, words[1] + margin)))
+
+
+def says_one_thing(sentence: Sentence, policy: Policy) -> bool:
+    """Whether a qualification can be deleted whole without taking a lawful condition with it."""
+    if sentence.clause.role != Role.QUALIFICATION or len(sentence.text) > policy.comfortable_quote:
+        return False
+    return not re.search("[,、:且并和]|及(?!以上)", _ITEM_OR_ASIDE.sub("", sentence.text))
