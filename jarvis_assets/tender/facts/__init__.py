@@ -15,6 +15,7 @@ _READERS = (
     project.read_type,
     money.read_totals,
     project.read_evaluation,
+    project.read_panel,
     project.read_price_weight,
     money.read_bonds,
     money.read_payment_periods,

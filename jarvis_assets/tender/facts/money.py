@@ -24,17 +24,32 @@ SMALLEST_BUDGET = 1000
 _UNIT = r"(?:\((?:如有|人民币|含税|单位:)?,?(?P<unit>万?元)?\)){0,2}"
 _AMOUNT = rf"{_UNIT}{IS}(?:\(?[大小]写\)?:?)?(?P<value>{MONEY})(?![%\d.]| \d|以[上下内]|\(含|[年月个天台套人包])"
 _TOTAL = (
-    rf"(?:(?P<budget>预算(?:总?金额|限额|总[额价]|价)?)|最高"
-    rf"(?:投标|采购)?限价|控制价)(?:及最高限价|\(最高限价\))?{_AMOUNT}"
+    r"(?:(?P<budget>预算(?:总?金额|限额|总[额价]|价)?)|最高(?:投标|采购)?限价|控制价)"
+    rf"(?:及最高限价|\(最高限价\))?{_AMOUNT}"
 )
-_BASE = r"(?:本?项目|采购包?|政府采购|所投包?|总)*(?:合同|中标|成交|预算|最高限价|投标|报价)[^\d,。;|\n]{0,8}?"
-_BOND = (
-    r"(?:{names})(?:的?(?:金额|数额|比例|额度))?{unit}{is_}"
-    r"(?:(?:需要|收取|缴纳|交纳|金额|按照?|不低于|不少于|应|须|为)[,:]?){{0,4}}"
+_PART_OF_THE_TOTAL = (
+    r"(?:单价|单项|分项|每[年月人台]|年度|其中[^,]{0,12})[^,:|]{0,4}$|(?:设备|软件|硬件|服务|部分|费)的?$"
 )
-_BID_BOND = "(?:投标|磋商|谈判|询价|响应)保证金|包保证金"
-_PERFORMANCE_BOND = "履约(?:保证金|担保|保函)"
-_STATUTE = r"不得?超过|不得?高于|最高|上限"
+BOND_BASE = r"(?:本?项目|采购包?|政府采购|所投包?|总){0,3}(?:合同|中标|成交|预算|最高限价|投标|报价)[^\d,。;|\n]{0,8}?"
+BOND_NAMES = {
+    "bid_bond": "(?:(?:投标|磋商|谈判|询价|响应|包)保证金|(?<![^\\W\\d])保证金(?=金额))",
+    "performance_bond": "履约(?:保证金|担保|保函)",
+}
+# Only the words listed may stand between a bond and its size, or a period and its payment. Sentences about
+# advances, refunds and warranties hold the same nouns and numbers, and differ in just these words.
+_BOND_IS = (
+    rf"(?:的?(?:金额|数额|比例|额度))?{_UNIT}{IS}"
+    rf"(?:,?(?:需要|收取|[缴交]纳|金额|按照?|不低于|不少于|[应须为(])[,:]?){{0,4}}"
+)
+_IS_BOND = (
+    rf"整?\)?(?:的?(?:标准|比例|金额|款项|现金))?"
+    rf"(?:的|(?:向(?:{BUYER}))?(?:[缴交]纳|提[交供]|收取|支付)|[作转]为)?(?:本项目的?)?"
+)
+_THEN_PAYS = (
+    rf"(?:,|由?(?:{BUYER})|[向给](?:{SELLER}|中标供应商|成交供应商)|一次性|全额|及时|办理|完成|予以|进行|[应须当]"
+    r"|(?:[将凭按以]|通过|根据)[^,。;\n未不无]{1,16}?){0,6}?"
+)
+_PAYS = "支付|付清|付款|结清|拨付"
 _PENALTY = r"违约金|滞纳金|利息|赔偿|罚|扣[除减款]|没收"
 _TRIGGERS = {
     "invoice": "发票",
@@ -46,7 +61,7 @@ _TRIGGERS = {
 def read_totals(lines: Lines) -> Iterator[Reading]:
     readings = []
     for found in lines.find("预算 限价 控制价", _TOTAL):
-        about_a_part = says(r"(?:单价|单项|分项|每[年月人台]|年度|其中[^,]{0,12})[^,:|]{0,4}$", found.before)
+        about_a_part = says(_PART_OF_THE_TOTAL, found.before)
         if about_a_part or found.after.startswith("/") or is_conditional(found):
             continue
         if (amount := _yuan(found)) and amount >= SMALLEST_BUDGET:
@@ -60,20 +75,21 @@ def read_totals(lines: Lines) -> Iterator[Reading]:
 
 
 def read_bonds(lines: Lines) -> Iterator[Reading]:
-    for name, names in [("bid_bond", _BID_BOND), ("performance_bond", _PERFORMANCE_BOND)]:
-        label = _BOND.format(names=names, unit=_UNIT, is_=IS)
-        shares = [
-            *lines.find("保证金 担保 保函", rf"{label}(?P<base>{_BASE})?(?P<value>{SHARE})"),
-            *lines.find("保证金 担保 保函", rf"(?P<base>{_BASE})(?P<value>{SHARE})[^\d,。;|\n]{{0,12}}?(?:{names})"),
-        ]
-        for found in shares:
-            if not says(f"{_STATUTE}|{_PENALTY}|退还|返还", found.before[-12:] + found[0]) and not says(
-                rf"^的?(?:作为)?(?:{_PENALTY})", found.after
-            ):
-                yield from measured(name, found, "budget" if says("预算", found["base"]) else None)
-        for found in lines.find("保证金 担保 保函", rf"{label}(?P<value>{MONEY})(?![%\d.、)]|[年月个天日])"):
-            if (amount := _yuan(found)) is not None and not says(_PENALTY, found.before[-12:]):
-                yield Reading(name, found, amount, "CNY")
+    lines = Lines(lines.having("保证金 履约担保 履约保函"))
+    for name, names in BOND_NAMES.items():
+        share, money = rf"(?P<base>{BOND_BASE})?(?P<value>{SHARE})", rf"(?P<value>{MONEY})(?![%\d.、)]|[年月个天日])"
+        word = "履约" if name == "performance_bond" else "保证金"
+        for found in lines.find(word, names + _BOND_IS + share):
+            # Without its base, a share may be one of the bond itself, as in "collected at 50%".
+            if (found["base"] or (found.after[:1] in ("", ",") and "按" not in found[0])) and _sets_a_bond(found):
+                yield from measured(name, found)
+        for found in lines.find(word, share + _IS_BOND + names):
+            if (found["base"] or says("[缴交]纳$|提[交供]$|收取$", found.before)) and _sets_a_bond(found):
+                yield from measured(name, found)
+        for pattern in (names + _BOND_IS + money, rf"(?<![\d,.])(?P<unit>){money}{_IS_BOND}{names}"):
+            for found in lines.find(word, pattern):
+                if (amount := _yuan(found)) is not None and _sets_a_bond(found):
+                    yield Reading(name, found, amount, "CNY")
         none = r"不(?:需要?|收取?|[缴交]纳|要求)|无需|免收"
         waived = (
             rf"本(?:项目|次\w{{2}}|采购包)(?:{none})(?:[缴交]纳|[递提]交|收取)?(?:{names})"
@@ -85,20 +101,27 @@ def read_bonds(lines: Lines) -> Iterator[Reading]:
 
 
 def read_payment_periods(lines: Lines) -> Iterator[Reading]:
-    paid = (
-        rf"(?P<value>{PERIOD})(?:\(\w{{2,4}}\))?[之以]?内,?(?P<between>[^。;\n\d]{{0,24}}?)(?:支付|付清|付款|结清|拨付)"
-    )
-    for found in lines.outside(Section.SCORING).find("支付 付清 付款 结清 拨付", paid):
-        payer = compiled(rf"(?<![向给到])(?:({BUYER})|{SELLER})(?![提开的])").findall(found["between"])
-        object_ = found["between"] + found.after.split(",")[0]
-        if (payer and not payer[-1]) or says(
-            f"{_PENALTY}|保证金|工资|服务费.{{0,6}}代理|代理服务费|退|申请|向(?:{BUYER})", object_
-        ):
-            continue
-        lead = compiled("支付合同|[,:][^,]{0,12}%").split(found.before[-40:])[-1]
+    period = rf"(?P<value>{PERIOD})(?:\(\w{{2,4}}\))?"
+    patterns = [
+        rf"{period}(?:[之以]?内|(?<=[日天])后){_THEN_PAYS}(?:{_PAYS})",
+        rf"(?:付款|支付)(?:期限|周期){IS}[^\d,。;\n]{{0,16}}?{period}[之以]?内?(?![^。;,\n])",
+    ]
+    for found in (each for pattern in patterns for each in lines.outside(Section.SCORING).find("付 结清", pattern)):
+        other_money = says(f"{_PENALTY}|保证金|工资|代理|退|申请|向(?:{BUYER})", found[0] + found.after.split(",")[0])
+        by_seller = says(rf"(?:{SELLER})(?:[应须在于]|必须)[^,]{{0,24}}$", found.before) and not says(BUYER, found[0])
+        lead = (
+            compiled("支付合同|[,:][^,]{0,12}%").split(found.before[-40:])[-1] + found[0].partition(found["value"])[0]
+        )
         trigger = next((name for name, words in _TRIGGERS.items() if says(words, lead)), None)
-        if trigger or says(BUYER, found.sentence):
+        if not other_money and not by_seller and (trigger or says(f"{BUYER}|期限|周期", found.sentence)):
             yield from measured("payment_period", found, trigger)
+
+
+def _sets_a_bond(found: Found) -> bool:
+    other = says(
+        f"不得?超过|不得?高于|最高|上限|退还|返还|{_PENALTY}", compiled("[,)]").split(found.before[-12:])[-1] + found[0]
+    )
+    return not other and not says(rf"^的?(?:作为)?(?:{_PENALTY})", found.after)
 
 
 def _yuan(found: Found) -> Decimal | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from jarvis_assets.tender.facts.readings import IS, SHARE, Reading, is_conditional, measured
-from jarvis_assets.tender.lines import Lines, says
+from jarvis_assets.tender.lines import Lines, compiled, says
 from jarvis_assets.tender.review_records import Section
 
 SECTORS = (
@@ -65,7 +65,7 @@ def read_deductions(lines: Lines) -> Iterator[Reading]:
     rate = rf"(?<![-~—至])(?P<value>{SHARE})(?![-~—至]|以上)"
     patterns = [rf"{rate}(?:\([^()]{{0,16}}\))?的?(?:价格)?(?:扣除|折扣优惠)", rf"扣除(?:比例|率|幅度)?{IS}{rate}"]
     for found in (found for pattern in patterns for found in lines.outside(Section.CONTRACT).find("扣除", pattern)):
-        lead = found.before + found[0]
+        lead = compiled("%的?(?:价格)?扣除").split(found.before)[-1] + found[0]
         if says("监狱|残疾人", lead[-30:]) and not says("小[微型]|微型|优惠主体", lead[-30:]):
             continue
         if says("本国产品", lead):
@@ -73,7 +73,9 @@ def read_deductions(lines: Lines) -> Iterator[Reading]:
         elif says(f"{_SMALL_FIRMS}|[小微]型企业|优惠主体", lead) and not says(
             "节能|环境标志|工程项目为|违约|考核", lead[-80:]
         ):
-            joint = says("联合体|联合协议|分包", lead[-90:]) and not says("各方均", lead[-50:])
+            joint = says("联合体|联合协议|分包", lead[-90:]) and not says("各方均|均为", lead[-60:])
+            # The condition about a consortium can stand in the sentence before.
+            joint |= says(r"联合[体协][^。]{0,60}30%[^。]{0,40}$", found.line.text[: found.match.start()][-140:])
             yield from measured("sme_joint_deduction" if joint else "sme_deduction", found)
 
 

@@ -10,7 +10,7 @@ from jarvis_assets.tender.wording import facts_file
 
 NUMBER = r"(?:\d{1,4}+(?:\.\d{1,4})?|[一二三四五六七八九十两百]{1,4})"
 SHARE = rf"(?:(?<![\d.])\d{{1,3}}(?:\.\d{{1,4}})?%|百分之{NUMBER})"
-PERIOD = rf"(?<![\d.年月])(?:{NUMBER})个?(?:工作日|日历[日天]|自然日|日|天|(?<=个)月|周?年)"
+PERIOD = rf"(?<![\d.年月])(?:{NUMBER}|半(?=年))个?(?:工作日|日历[日天]|自然日|日|天|(?<=个)月|周?年)"
 # A narrow column can break a number over two lines.
 MONEY = (
     r"(?:人民币|RMB|¥|￥){0,2}:?"
@@ -36,7 +36,7 @@ class Reading:
 
 
 def quantity(text: str) -> Quantity | None:
-    return next(iter(find_quantities(text)), None)
+    return next(iter(find_quantities(text.replace("半年", "6个月"))), None)
 
 
 def measured(name: str, found: Found, word: str | None = None) -> list[Reading]:

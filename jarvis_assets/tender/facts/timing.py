@@ -13,11 +13,12 @@ _ASIDE = r"(?:\([^()]{0,12}\))?"
 _FILE = "(?:招标|采购|磋商|谈判|询价)(?:文件|通知书)"
 _OBTAINING = rf"(?:获取|领取|购买|发售|下载){_FILE}|{_FILE}的?(?:获取|发售|提供|领取|下载)|报名"
 _RANGE = rf"(?:时间|期限|日期){IS}(?:自|从)?(?P<first>{_DAY}){_CLOCK}{_ASIDE}起?[至到~—]+(?P<last>{_DAY})"
-_DEADLINES = {
+_DAYS = {
     "bid_deadline": (
         "截止",
         rf"(?:投标|响应|报价)(?:文件)?的?(?:[递提]交)?的?截止(?:时间|日期)(?:[及和、]开标时间)?{_ASIDE}{IS}(?P<day>{_DAY})",
     ),
+    "issued_on": ("发布 发出", rf"(?:公告|{_FILE})(?:发布|发出)(?:时间|日期){IS}(?P<day>{_DAY})"),
     "opening_on": ("开标 开启", rf"(?:开标|开启)(?:时间|日期)\)?{_ASIDE}{IS}(?P<day>{_DAY})"),
 }
 _AT_LEAST = "(?:不少于|不低于|至少|≥)?"
@@ -41,7 +42,7 @@ _PERIODS = {
     "notice_period": ("公告期限", rf"公告期限(?!届?满){IS}[^\d,。;|\n]{{0,40}}?(?P<value>{PERIOD})"),
     "signing_period": (
         "通知书",
-        rf"(?:中标|成交)通知书》?(?:发出)?(?:之日起|后)的?(?P<value>{PERIOD})内,?[^\d。;|\n]{{0,40}}?签[订署][^,。;]{{0,8}}合同",
+        rf"(?:中标|成交)通知书》?(?:发出)?(?:之日起|后)的?(?P<value>{PERIOD})内,?[^\d。;|\n未拒不]{{0,40}}?签[订署][^,。;]{{0,8}}合同",
     ),
 }
 
@@ -51,9 +52,9 @@ def read_dates(lines: Lines) -> Iterator[Reading]:
         if says(_OBTAINING, "".join(found.line.chunk.headings[-1:]) + found.before):
             yield from _dated("issued_on", found, "first")
             yield from _dated("available_until", found, "last")
-    for name, (words, pattern) in _DEADLINES.items():
+    for name, (words, pattern) in _DAYS.items():
         for found in lines.find(words, pattern):
-            if not says("(?:原|保证金|质疑|答疑)[^,]{0,6}$", found.before):
+            if not says("(?:原|保证金|质疑|答疑|首次|中标|结果|更正)[^,]{0,6}$", found.before):
                 yield from _dated(name, found, "day")
     for found in lines.find("截止时间", rf"截止时间\(开标时间\){IS}(?P<day>{_DAY})"):
         yield from _dated("bid_deadline", found, "day")

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from jarvis_assets.tender.facts.readings import PERIOD, in_days, quantity
+from jarvis_assets.tender.facts.money import BOND_BASE, BOND_NAMES
+from jarvis_assets.tender.facts.readings import PERIOD, SHARE, in_days, quantity
 from jarvis_assets.tender.finders.evidence import amount, governing, hit, percent, sole, stated
 from jarvis_assets.tender.hits import Hit, NotEvaluable
 from jarvis_assets.tender.law import Authority
@@ -29,7 +30,9 @@ def late_refund(tender: Tender, library: Library) -> Iterator[Hit]:
     limit = in_days(law.limits["refund_working_days"], "working_day")
     for found in tender.lines.find("保证金", rf"(?P<value>{PERIOD})内[^,。;\n]{{0,20}}?(?:退还|退回|返还)"):
         period = quantity(found["value"])
-        of_bids = says("(?:投标|磋商|谈判|询价|响应)保证金", found.sentence) and "履约保证金" not in found.sentence
+        of_bids = says("(?:投标|磋商|谈判|询价|响应)保证金", found.sentence) and not says(
+            "履约保证金|(?<![十\\d])[5五]个工作日", found.sentence
+        )
         after_award = says("通知书|合同|结果|开标|定标", found.before[-30:])
         if period and of_bids and after_award and in_days(period.value, period.unit) > limit:
             yield hit(found, law=law, period=found["value"])
@@ -38,7 +41,13 @@ def late_refund(tender: Tender, library: Library) -> Iterator[Hit]:
 def _over_limit(tender: Tender, name: str, law: Authority) -> list[Hit]:
     """A contract cannot exceed its budget, so an amount over the limit of the budget is over that of the contract."""
     hits, limit, unmeasured = [], law.limits["max_percent"], False
-    for bond in stated(tender, name):
+    # A cap is not a size, so it is not a fact; but a cap above the law's still allows too much.
+    for cap in tender.lines.find(
+        "保证金", rf"{BOND_NAMES[name]}\w{{0,4}}不得?[超高][过于]{BOND_BASE}(?P<value>{SHARE})"
+    ):
+        if (most := quantity(cap["value"])) and most.value > limit:
+            hits.append(hit(cap, law=law, doubts=[worded("only_a_cap")], share=cap["value"], limit=percent(limit)))
+    for bond in tender.facts_named(name) if hits else stated(tender, name):
         if bond.unit == "%":
             if amount(bond) > limit:
                 hits.append(hit(bond, law=law, share=bond.display, limit=percent(limit)))

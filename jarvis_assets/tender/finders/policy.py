@@ -45,11 +45,11 @@ def deduction_in_reserved_lot(tender: Tender, library: Library) -> Iterator[Hit]
     waived = r"不再?(?:执行|享受|进行|适用|给予|实行)[^,。;]{0,12}(?:扣除|优惠)|(?:扣除|优惠)[^。]{0,12}不适用"
     for deduction in tender.facts_named("sme_deduction"):
         reserved = sole(tender, "sme_reserved", deduction.lot)
-        if reserved and reserved.word == "yes" and deduction.number:
-            # Standard text often states the rate for unreserved projects beside the exemption for reserved ones.
-            if not says("[非不]专门面向|[未非]预留", _clause(tender, deduction)):
-                doubts = [worded("also_waived") if any(tender.lines.find("扣除 优惠", waived)) else None]
-                yield hit(deduction, reserved, doubts=doubts, rate=deduction.display)
+        # Standard text often states the rate for unreserved projects beside the exemption for reserved ones.
+        applies = deduction.number and not says("[非不]专门面向|[未非]预留|不适用", _clause(tender, deduction))
+        if reserved and reserved.word == "yes" and applies:
+            doubts = [worded("also_waived") if any(tender.lines.find("扣除 优惠", waived)) else None]
+            yield hit(deduction, reserved, doubts=doubts, rate=deduction.display)
 
 
 def deduction_band(tender: Tender, library: Library) -> Iterator[Hit]:
@@ -116,6 +116,7 @@ def unclear_share(tender: Tender, library: Library) -> Iterator[Hit]:
         found
         for found in tender.lines.outside(Section.CONTRACT).find("分包 联合体", pattern)
         if says("分包|联合体", found[0])
+        and "扣除" not in found.sentence
         and not is_conditional(found)
         and not says("^的|不得", found.after[:1] + found.before[-6:])
     ]

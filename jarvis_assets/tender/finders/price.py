@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from jarvis_assets.tender.facts.readings import IS, MONEY, SHARE, quantity
+from jarvis_assets.tender.facts.readings import IS, SHARE, quantity
 from jarvis_assets.tender.finders.evidence import amount, governing, hit, label, percent, sole, stated, type_of, word_of
 from jarvis_assets.tender.hits import Hit, NotApplicable, NotEvaluable
 from jarvis_assets.tender.library import Library
@@ -14,6 +14,7 @@ from jarvis_assets.tender.wording import worded
 _FIXED_PRICE = r"本(?:项目|采购包|次采购)[^,。;]{0,8}(?:执行国家统一定价|(?:采用|实行|为)固定价格采购)"
 _REFERENCE = r"(?:预算|最高限价|控制价|平均[报价值]|基准价)[^\d,。;\n]{0,8}"
 _EXPLAINS = "说明|证明|审查|澄清|解释|成本"
+_NOT_THE_BID = "工资|社保|社会保险|每人|回收|残值|租金|收益|上缴"
 _FORBIDS = r"不得设[置定]|不设|禁止|例如|无最低|没有最低"
 
 
@@ -80,24 +81,38 @@ def formula(tender: Tender, library: Library) -> Iterator[Hit]:
     lines = tender.lines.outside(Section.CONTRACT, Section.TECHNICAL, Section.COMMERCIAL)
     for fault, pattern in patterns.items():
         for found in lines.find("基准价 最高报价 最低报价 最低价 平均", pattern):
-            if not says("不得|不能|不[再予应]|不$|禁止", found.before[-14:]):
+            # Goods bought at a discount on market prices have a "benchmark price" too.
+            settles = says("市场|公布|发布|平台|菜篮子|结算|批发|超市|折扣", found.sentence)
+            if not settles and not says("不得|不能|不[再予应允]|不$|禁止", found.before[-14:]):
                 yield hit(found, fault=worded(fault))
 
 
 def floor(tender: Tender, library: Library) -> Iterator[Hit]:
     bid = r"(?:报价|投标价格?|投标总价|折扣率?)"
+    money = r"(?:人民币|[¥￥])?(?:[1-9][\d,]{3,12}(?:\.\d\d)?元|\d{1,6}(?:\.\d{1,4})?万元?)(?!/)"
+    share = rf"[^\d,。;\n]{{0,8}}{_REFERENCE}{SHARE}"
     patterns = [
-        rf"最低(?:投标)?限价(?:\(万?元\))?(?:设?定)?{IS}(?:{MONEY}|{_REFERENCE}{SHARE})",
-        rf"{bid}[^,。;\n]{{0,6}}(?:不得|不能|不可|不应)(?:低于|少于)(?:[^\d,。;\n]{{0,8}}{_REFERENCE}{SHARE}|{MONEY}|[^,。;\n]{{0,6}}最低限价)",
+        rf"最低(?:投标)?限价(?:设?定)?{IS}(?:{money}|{share})|最低限价\(万?元\){IS}[1-9]",
+        rf"{bid}[^,。;\n]{{0,6}}(?:不得|不能|不可|不应)(?:低于|少于)(?:{share}|{money}|[^,。;\n]{{0,6}}最低限价)",
         rf"低于[^\d,。;\n]{{0,14}}?(?:{_REFERENCE}{SHARE}|最低限价)[^。;\n]{{0,24}}?(?:无效|废标|否决|拒绝|不予)",
+        rf"{bid}(?:必?须|应当?)在{money}[至到~-]{money}之间",
         rf"下浮率[^,。;\n]{{0,4}}不得(?:高于|超过|大于){SHARE}",
     ]
     for pattern in patterns:
-        for found in tender.lines.find("最低限价 最低投标限价 低于 少于 下浮率", pattern):
-            # Asking a very low bidder to explain is lawful, and so is a minimum wage.
-            lawful = says(f"{_EXPLAINS}|{_FORBIDS}|工资|社保|100%", found.sentence) or says("异常低价", found.line.text)
+        for found in tender.lines.find("最低限价 最低投标限价 低于 少于 下浮率 之间", pattern):
+            # Asking a very low bidder to explain is lawful, and so is a minimum wage or a reserve price for a sale.
+            lawful = (
+                says(f"{_EXPLAINS}|{_FORBIDS}|{_NOT_THE_BID}|100%", found.sentence) or "异常低价" in found.line.text
+            )
             if not lawful and says("价|折扣|下浮", found.sentence):
-                yield hit(found, doubts=[None if says("低于|最低", found[0]) else worded("discount_cap")])
+                partial = says("费|分项|单项|其中", found.before[-10:])
+                yield hit(
+                    found,
+                    doubts=[
+                        worded("discount_cap") if "下浮" in found[0] else None,
+                        worded("part_of_the_price") if partial else None,
+                    ],
+                )
 
 
 def low_price_threshold(tender: Tender, library: Library) -> Iterator[Hit]:

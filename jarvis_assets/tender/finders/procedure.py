@@ -93,10 +93,14 @@ def panel(tender: Tender, library: Library) -> Iterator[Hit]:
         budget, exact = sole(tender, "budget", None), size.word != "at_least"
         if amount(size) < law.limits["min_members"] or (exact and amount(size) % 2 == 0):
             yield hit(size, law=law, fault=worded("panel_of", size=size.display), limit=law.gist)
-        elif budget and "large_budget" in law.limits and amount(budget) >= law.limits["large_budget"]:
-            if exact and amount(size) < law.limits["large_members"]:
-                fault = worded("panel_for", size=size.display, budget=budget.display)
-                yield hit(size, budget, law=law, fault=fault, limit=law.gist)
+        elif (
+            budget
+            and exact
+            and amount(size) < law.limits.get("large_members", 0)
+            and amount(budget) >= law.limits["large_budget"]
+        ):
+            fault = worded("panel_for", size=size.display, budget=budget.display)
+            yield hit(size, budget, law=law, fault=fault, limit=law.gist)
 
 
 def late_signing(tender: Tender, library: Library) -> Iterator[Hit]:
@@ -111,9 +115,16 @@ def short_challenge_period(tender: Tender, library: Library) -> Iterator[Hit]:
     pattern = rf"(?:之日起|后)(?P<value>{PERIOD})内,?(?:以书面形式|书面)?(?:向[^,。;\n]{{2,20}}?)?提出(?:书面)?质疑"
     for found in tender.lines.find("质疑", pattern):
         period = quantity(found["value"])
-        if period and period.unit in ("day", "working_day") and period.value < law.limits["min_working_days"]:
-            if not says("补正|补充|重新", found.sentence):
-                yield hit(found, law=law, period=found["value"])
+        statutory = says("获取|知道|应知|公告|公示|结果|文件", found.before) and not says(
+            "补正|补充|澄清|重新|法定", found.sentence
+        )
+        if (
+            statutory
+            and period
+            and period.unit in ("day", "working_day")
+            and period.value < law.limits["min_working_days"]
+        ):
+            yield hit(found, law=law, period=found["value"])
 
 
 def no_budget(tender: Tender, library: Library) -> Iterator[Hit]:

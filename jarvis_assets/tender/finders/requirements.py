@@ -48,7 +48,7 @@ def long_tests(tender: Tender, library: Library) -> Iterator[Hit]:
     bar = facts_file().bars["long_test_hours"]
     if issued and issued.day and deadline and deadline.day:
         bar = max(bar, Decimal((deadline.day - issued.day).days * 12))
-    hours = r"(?<![\d.A-Za-z*×/-])(?P<hours>\d{3,4})(?:[hH](?![A-Za-z])|小时)"
+    hours = r"(?<![\d.A-Za-z*×/-])(?P<hours>\d{3,4}) ?(?:[hH](?![A-Za-z])|小时)"
     tests = [
         found
         for found in tender.lines.within(*_NEEDS, Section.SCORING).find("h H 小时", hours)

@@ -76,9 +76,14 @@ def qualification_scored(tender: Tender, library: Library) -> Iterator[Hit]:
         name = required["name"]
         for scored in scoring.find(name, name):
             other_lot = None not in (scored.line.lot, required.line.lot) and scored.line.lot != required.line.lot
-            if not other_lot and says(r"^[^。]{0,40}?(?<!不)[得加计](?:\d|满分)", scored.after):
+            if (
+                not other_lot
+                and says(r"^[^。]{0,40}?(?<!不)[得加计](?:\d|满分)", scored.after)
+                and "业绩" not in scored.after
+            ):
                 # A higher grade than the threshold, or a certificate of the staff, is not the same condition.
                 differs = says("级|人员|负责人|经理|制造商|厂家", scored.sentence + required.sentence)
+                differs |= not says(r"^(?:证?书)?[》”]?(?:复印件|扫描件)?[的者]?,?可?[得加计]", scored.after)
                 yield hit(scored, required, doubts=[worded("maybe_other_grade") if differs else None], name=name)
 
 
@@ -144,15 +149,17 @@ def _mismatch(scheme: Scheme, factors: list[Factor], whole: Factor | None) -> Hi
 def _parts(scheme: Scheme) -> Iterator[Hit]:
     for part in scheme.factors:
         # A part may be marked out of 100 and then weighted.
-        if part.parts and _sum(part.parts) not in (part.points, FULL_MARKS) and scheme.whole:
-            if abs(_sum(part.parts) - part.points) <= LIKELY_SLIP:
-                yield _mismatch(scheme, part.parts, part)
+        slip = abs(_sum(part.parts) - part.points)
+        if part.parts and scheme.whole and _sum(part.parts) != FULL_MARKS and 0 < slip <= LIKELY_SLIP:
+            yield _mismatch(scheme, part.parts, part)
 
 
 def _total(scheme: Scheme) -> Iterator[Hit]:
     expected = scheme.stated_total.points if scheme.stated_total else FULL_MARKS
     is_complete = scheme.stated_total or (scheme.price and len(scheme.factors) > 1)
-    if is_complete and scheme.whole and scheme.total != FULL_MARKS and 0 < abs(scheme.total - expected) <= LIKELY_SLIP:
+    bonus = _sum([factor for factor in scheme.factors if says("加分|附加|政策|优先采购|节能", factor.name)])
+    adds_up = FULL_MARKS in (scheme.total, scheme.total - bonus)
+    if is_complete and scheme.whole and not adds_up and 0 < abs(scheme.total - expected) <= LIKELY_SLIP:
         yield _mismatch(scheme, scheme.factors, scheme.stated_total)
 
 

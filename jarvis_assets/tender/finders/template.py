@@ -23,19 +23,16 @@ _KEY_TERMS = {
     "performance_bond": ("履约", rf"履约(?:担保|保证金)[|:为]{{1,2}}(?:需要,)?合同[^\d,。;|\n]{{0,4}}的{_BLANK}%"),
 }
 _PLACEHOLDERS = (
-    (
-        "XX xx ×× **",
-        rf"(?:20)?{_MARK}年(?:{_MARK}月)?(?:{_MARK}日)?|(?<![A-Za-z\d*-]){_MARK}(?:个?工作日|个月|小时|[天日%]|万?元)",
-    ),
-    ("***", r"(?:[:为]|(?<=\|))\*{3,12}+(?=[。;|\n]|$)"),
+    ("XX xx ×× **", rf"(?:20)?{_MARK}年(?:{_MARK}月)?(?:{_MARK}日)?"),
+    ("XX xx ×× **", rf"(?<![A-Za-z\d*-]){_MARK}(?:个?工作日|个月|小时|[天日%]|万?元)"),
+    ("*** XXX ×××", r"(?:[:为]|(?<=\|))(?:\*{3,12}+|[X×]{3,12}+)(?=[。;\n]|$)"),
     ("天内 日内", r"(?:之日起|签订后|合同后|合格后)(?:个工作日|天|日)内"),
-    (
-        "填写 待定 待补充",
-        r"(?:由|请)采购(?:人|单位)(?:自行|明确|根据[^,。]{2,12})?填写|(?<=[|:(])(?:填写相关内容|待补充)",
-    ),
+    ("保修期 质保期 服务期 交货期", r"(?:保修期|质保期|服务期|交货期)限?[:为]?[Xx×]?(?:年|个月|天)(?=[,。;(]|$)"),
+    ("填写", r"(?:由|请)采购(?:人|单位)(?:自行|明确|根据[^,。]{2,12})?填写|(?<=[|:(])填写相关内容"),
+    ("待定 待补充", r"(?:付款方式|交货期|服务期限?|质保期|数量|验收标准)[:|](?:待定|待补充)"),
 )
 # Contact details and reference numbers are often masked on purpose.
-_MASKED = "编号|电话|邮箱|邮编|传真|联系|账[号户]|密码|格式|例如|示例|如:|命名|显示"
+_MASKED = '编号|电话|邮箱|邮编|传真|联系|账[号户]|密码|格式|例如|示例|如:|命名|显示|形如|[“"][^”"]*$|采购人:|名称:|地址'
 _CHOICES = {"sme_reserved": "专门面向", "consortium": "联合体", "subcontracting": "分包", "imports": "进口"}
 _FORMS = {"consortium": "联合体?(?:共同)?(?:投标)?协议书?", "subcontracting": "分包(?:意向)?协议书?"}
 _METHOD_WORDS = {
@@ -57,11 +54,12 @@ def placeholders(tender: Tender, library: Library) -> Iterator[Hit]:
     for words, pattern in _PLACEHOLDERS:
         for found in _settled(tender).find(words, pattern):
             # A letter for the bidder to fill in can stand in any chapter, with its date on a line alone.
-            in_a_letter = says("盖章|公章|签字|签名|授权委托|联系人", found.sentence) or says(
+            in_a_letter = says("详见|盖章|公章|签字|签名|授权委托|联系人", found.sentence) or says(
                 "^(?:日期:)?[X×x年月日]+$", found.line.text[found.line.own :]
             )
             if found.line.chunk.chunk_id not in key_terms and not in_a_letter and not says(_MASKED, found.before[-16:]):
-                yield hit(found)
+                is_sample = found.line.section == Section.TECHNICAL and not says("期|至|以来|内|地点", found.sentence)
+                yield hit(found, doubts=[worded("maybe_sample_text") if is_sample else None])
 
 
 def unticked_choices(tender: Tender, library: Library) -> Iterator[Hit]:
