@@ -9,8 +9,13 @@ _LEGAL_FORM = re.compile(
 )
 
 
-def bare_name(name: str) -> str:
+def short_name(name: str) -> str:
+    """In lower case and without its legal form."""
     name = unicodedata.normalize("NFKC", name).lower().strip()[:200]
     while (shorter := _LEGAL_FORM.sub("", name).strip()) and shorter != name:
         name = shorter
-    return "".join(filter(str.isalnum, name))
+    return name
+
+
+def bare_name(name: str) -> str:
+    return "".join(filter(str.isalnum, short_name(name)))

@@ -1,0 +1,91 @@
+"""What one research run works with: its models, its outside sources, its files and its stored rows."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from jarvis_assets.core.asking import model_calls
+from jarvis_assets.core.errors import InputError
+from jarvis_assets.defs.case_runs import CaseRun
+from jarvis_assets.defs.research.tables import RESEARCH
+from jarvis_assets.research.collect import Collector
+from jarvis_assets.research.evidence import Evidence
+from jarvis_assets.research.intake import Intake
+from jarvis_assets.research.records import Note, Plan
+from jarvis_assets.research.report.dossier import Dossier
+from jarvis_assets.research.shelf import Shelf
+from jarvis_assets.research.templates import GENERAL, Template, load_templates
+from resources.collectors import Collectors
+from resources.models.client import Models
+from resources.ocr import Ocr
+from resources.research_intake import today
+
+
+@dataclass
+class Bench:
+    run: CaseRun
+
+    @cached_property
+    def models(self) -> Models:
+        return Models.load(self.run.home, self.run.folder)
+
+    @cached_property
+    def outside(self) -> Collectors:
+        return Collectors.load(self.run.home)
+
+    @cached_property
+    def templates(self) -> dict[str, Template]:
+        return load_templates(self.run.home.root)
+
+    @cached_property
+    def shelf(self) -> Shelf:
+        run = self.run
+        as_of = date.fromisoformat(run.case.options["as_of"])
+        return Shelf(run.folder, run.cases.paths(run.case), as_of, Ocr.load(run.home), run.home.document_cache)
+
+    def collector(self, plan: Plan, known: Evidence | None = None) -> Collector:
+        intake = Intake(plan, self.shelf, today(), list(known.sources) if known else [])
+        return Collector(intake, self.outside)
+
+    def evidence(self, plan: Plan, *rows: list) -> Evidence:
+        """From sources, chunks and figures."""
+        return Evidence(plan, self.templates.get(plan.template, self.templates[GENERAL]), self.shelf, *rows)
+
+    def dossier(self) -> Dossier:
+        """The case as it is stored now."""
+        store, case_id, tables = self.run.store, self.run.case_id, RESEARCH
+        with store.connect():
+            plans = store.read(tables.plans, case_id)
+            rows = [
+                store.read(tables.sources, case_id) + store.read(tables.followup_sources, case_id),
+                store.read(tables.evidence_chunks, case_id) + store.read(tables.followup_chunks, case_id),
+                store.read(tables.financial_figures, case_id),
+            ]
+            judged = (
+                store.read(tables.insights, case_id) + store.read(tables.followup_insights, case_id),
+                store.read(tables.falsification_records, case_id),
+                store.read(tables.rounds, case_id),
+                store.read(tables.verdicts, case_id),
+                store.read(tables.draft_scores, case_id),
+                store.read(tables.notes, case_id),
+            )
+        if not plans:
+            raise InputError(f"Case {case_id} has no plan yet. Materialize its earlier assets first.")
+        return Dossier(self.evidence(plans[0], *rows), *judged)
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[list[tuple[str, str]]]:
+        """Stores the notes that a step leaves, and what it paid to models even if it fails."""
+        notes: list[tuple[str, str]] = []
+        store, case_id, paid = self.run.store, self.run.case_id, len(self.models.usage)
+        try:
+            yield notes
+        finally:
+            with store.connect():
+                others = [note for note in store.read(RESEARCH.notes, case_id) if note.stage != name]
+                own = [Note(case_id=case_id, stage=name, kind=kind, detail=detail) for kind, detail in notes]
+                store.replace(RESEARCH.notes, case_id, others + own)
+                if calls := model_calls(case_id, self.models.usage[paid:]):
+                    store.replace(RESEARCH.model_calls, case_id, store.read(RESEARCH.model_calls, case_id) + calls)

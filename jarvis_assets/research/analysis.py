@@ -1,0 +1,69 @@
+"""From evidence to insights: the rules on the filings, the model on everything, and quotation for what is left."""
+
+from collections.abc import Sequence
+
+from jarvis_assets.core.asking import Asker
+from jarvis_assets.core.text import plain
+from jarvis_assets.research.analyst.insights import analyse
+from jarvis_assets.research.evidence import Evidence
+from jarvis_assets.research.model_analyst import propose_insights
+from jarvis_assets.research.policy import policy
+from jarvis_assets.research.records import Dimension, Insight, SubjectKind
+from jarvis_assets.research.reported import reported_insights
+from jarvis_assets.research.vetting import Vetter
+from resources.models.records import Role
+
+Notes = list[tuple[str, str]]
+_EACH_LEADER = 3
+
+
+def find_insights(evidence: Evidence, asker: Asker) -> tuple[list[Insight], Notes]:
+    years = {figure.period_end.year for figure in evidence.figures if figure.company == evidence.company}
+    notes: Notes = [("short_history", "")] if 0 < len(years) < policy().history_years else []
+    by_rule = _vetted(_from_filings(evidence), [], evidence, notes)
+    more, more_notes = further_insights(evidence, evidence.plan.dimensions, by_rule, asker)
+    return by_rule + more, notes + more_notes
+
+
+def further_insights(
+    evidence: Evidence, dimensions: Sequence[Dimension], known: Sequence[Insight], asker: Asker
+) -> tuple[list[Insight], Notes]:
+    found: list[Insight] = []
+    notes: Notes = []
+    if asker.model_for(Role.ANALYST):
+        proposed, notes = propose_insights(evidence, dimensions, known, asker)
+        found = _fair_share(_vetted(proposed, known, evidence, notes), policy().loop.most_model_insights)
+    so_far = [*known, *found]
+    # An industry's leaders cover nothing for the industry itself.
+    covered = {insight.dimension for insight in so_far if insight.company == evidence.company}
+    quoted = reported_insights(evidence, covered, (citation for insight in so_far for citation in insight.citations))
+    return found + _vetted(quoted, so_far, evidence, notes), notes
+
+
+def _from_filings(evidence: Evidence) -> list[Insight]:
+    if evidence.plan.kind == SubjectKind.INDUSTRY:
+        return [insight for filings in evidence.filers.values() for insight in analyse(filings)[:_EACH_LEADER]]
+    filings = evidence.filers.get(evidence.company)
+    return analyse(filings) if filings else []
+
+
+def _vetted(insights: Sequence[Insight], known: Sequence[Insight], evidence: Evidence, notes: Notes) -> list[Insight]:
+    vetter = Vetter(evidence)
+    said, kept = {plain(insight.statement) for insight in known}, []
+    for insight in insights:
+        if plain(insight.statement) in said:
+            continue
+        said.add(plain(insight.statement))
+        vetted, removed = vetter.insight(insight)
+        notes += [("sentence_removed", "")] * removed
+        kept += [vetted] if vetted else []
+    return kept
+
+
+def _fair_share(insights: list[Insight], most: int) -> list[Insight]:
+    """Every dimension's first insight before any dimension's second."""
+
+    def place(insight: Insight) -> int:
+        return [each for each in insights if each.dimension == insight.dimension].index(insight)
+
+    return sorted(insights, key=place)[:most]

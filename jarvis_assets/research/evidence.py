@@ -1,0 +1,116 @@
+"""Everything that a case has read, in the shapes that its steps need."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from jarvis_assets.core.records import Citation, EvidenceChunk
+from jarvis_assets.financials.merging import merge, renamed
+from jarvis_assets.financials.records import Figure, Financials
+from jarvis_assets.research.confidence import Scales
+from jarvis_assets.research.filings import Filings
+from jarvis_assets.research.records import FinancialFigure, Plan, ResearchSource, SubjectKind
+from jarvis_assets.research.shelf import Item, Shelf
+from jarvis_assets.research.templates import Template
+from jarvis_assets.retrieval.passages import passages_of
+from jarvis_assets.retrieval.ranking import ChunkIndex
+from jarvis_assets.verification.evidence import Evidence as Verifier
+
+WORKFLOW = "research"
+
+
+def item_of(source: ResearchSource, shelf: Shelf) -> Item:
+    return shelf.item(source.name, source.digest, prose=source.format == "web")
+
+
+def chunks_of(sources: Iterable[ResearchSource], shelf: Shelf) -> list[EvidenceChunk]:
+    """A reprint gives none, so that nothing can be cited twice."""
+    originals = [source for source in sources if source.characters and source.origin == source.source_id]
+    return [chunk for source in originals for chunk in passages_of(WORKFLOW, source, item_of(source, shelf).document)]
+
+
+def figures_of(plan: Plan, sources: Sequence[ResearchSource], shelf: Shelf) -> list[FinancialFigure]:
+    """From companies' own filings only. A vendor's or an article's number is evidence to weigh, never a figure."""
+    merged = (_merged(company, sources, shelf) for company in _filers(sources))
+    return [FinancialFigure(case_id=plan.case_id, **dict(figure)) for each in merged for figure in each.figures]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    plan: Plan
+    template: Template
+    shelf: Shelf
+    sources: Sequence[ResearchSource]
+    chunks: Sequence[EvidenceChunk]
+    figures: Sequence[FinancialFigure]
+
+    @cached_property
+    def filers(self) -> dict[str, Filings]:
+        return {company: self._filings(company) for company in _filers(self.sources)}
+
+    @property
+    def company(self) -> str:
+        """The subject under the name that its filings go by here. Other filers are its peers."""
+        if self.plan.kind == SubjectKind.INDUSTRY or self.plan.subject in self.filers:
+            return self.plan.subject
+        return next((name for name in self.filers if name not in self.plan.peers), self.plan.subject)
+
+    @cached_property
+    def scales(self) -> Scales:
+        return Scales.of(self.sources, self.chunks, self.plan.as_of)
+
+    @cached_property
+    def index(self) -> ChunkIndex:
+        return ChunkIndex(self.chunks)
+
+    @cached_property
+    def verifier(self) -> Verifier:
+        parts = [filings.financials for filings in self.filers.values()]
+        whole = {
+            name: tuple(each for part in parts for each in getattr(part, name)) for name in Financials.model_fields
+        }
+        return Verifier(Financials(**whole))
+
+    def chunk(self, citation: Citation) -> EvidenceChunk:
+        return self.scales.chunks[citation.chunk_id]
+
+    def source(self, chunk: EvidenceChunk) -> ResearchSource:
+        return self.scales.sources[chunk.source_id]
+
+    def quote(self, citation: Citation) -> str:
+        return citation.quote(self.chunk(citation))
+
+    def plus(self, sources: Sequence[ResearchSource], chunks: Sequence[EvidenceChunk]) -> "Evidence":
+        if not sources:
+            return self
+        both = [*self.sources, *sources], [*self.chunks, *chunks]
+        return Evidence(self.plan, self.template, self.shelf, *both, self.figures)
+
+    def _filings(self, company: str) -> Filings:
+        sources = _filed_by(company, self.sources)
+        documents = {source.source_id: item_of(source, self.shelf).document for source in sources}
+        stored = tuple(Figure(**f.model_dump(exclude={"case_id"})) for f in self.figures if f.company == company)
+        return Filings(
+            case_id=self.plan.case_id,
+            company=company,
+            language=self.plan.language,
+            as_of=self.plan.as_of,
+            template=self.template,
+            sources=sources,
+            documents=documents,
+            chunks=[chunk for chunk in self.chunks if chunk.source_id in documents],
+            financials=_merged(company, sources, self.shelf).model_copy(update={"figures": stored}),
+        )
+
+
+def _filers(sources: Sequence[ResearchSource]) -> list[str]:
+    return list(dict.fromkeys(source.about for source in sources if source.is_filing and source.characters))
+
+
+def _filed_by(company: str, sources: Sequence[ResearchSource]) -> list[ResearchSource]:
+    return [s for s in sources if s.about == company and s.is_filing and s.characters and s.origin == s.source_id]
+
+
+def _merged(company: str, sources: Sequence[ResearchSource], shelf: Shelf) -> Financials:
+    """Filings spell one company's name in several ways, and merging goes by name."""
+    return merge(renamed(item_of(source, shelf).financials, company) for source in _filed_by(company, sources))

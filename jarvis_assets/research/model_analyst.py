@@ -1,0 +1,162 @@
+"""The model as analyst: one question for each dimension, and nothing kept that code cannot find."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
+
+from jarvis_assets.core.asking import Asker, ModelReply, Quote, cite, load_prompt
+from jarvis_assets.core.ids import content_id
+from jarvis_assets.core.records import Citation, EvidenceChunk, Stance
+from jarvis_assets.research.evidence import WORKFLOW, Evidence
+from jarvis_assets.research.plan import words_for
+from jarvis_assets.research.policy import matches
+from jarvis_assets.research.records import Dimension, Insight, InsightKind
+from jarvis_assets.research.templates import DATA
+from jarvis_assets.retrieval.packs import pack_context
+from jarvis_assets.retrieval.ranking import Scored, shown
+from jarvis_assets.retrieval.terms import has_han, query_terms
+from resources.models.records import ModelFailure
+
+TOPIC = "model"
+_EACH_DIMENSION = 3
+_SHARED_TERMS = 0.2
+
+
+class Proposal(ModelReply):
+    headline: str
+    statement: str
+    reasoning: str
+    quotes: tuple[Quote, ...]
+    kind: InsightKind = InsightKind.FINDING
+    data_as_of: str | None = None
+
+
+class Proposals(ModelReply):
+    insights: tuple[Proposal, ...]
+
+
+def propose_insights(
+    evidence: Evidence, dimensions: Sequence[Dimension], known: Sequence[Insight], asker: Asker
+) -> tuple[list[Insight], list[tuple[str, str]]]:
+    """Gives the insights whose quotes were found, and a note for each that was not and each question that failed."""
+    plan = evidence.plan
+    prompt = load_prompt(DATA / "prompts" / "analyse.toml")
+    packs = {
+        dimension: pack
+        for dimension in dimensions
+        if (
+            pack := packed(
+                evidence, f"{dimension.title} {words_for(dimension)}", asker, 1 if dimension.thorough else 0.7
+            )
+        )
+    }
+    questions = [
+        prompt.question(
+            Proposals,
+            subject=plan.subject,
+            as_of=plan.as_of,
+            language=plan.language,
+            dimension=dimension.title,
+            trap_questions=[t.question[plan.language] for t in evidence.template.traps if t.dimension == dimension.key],
+            already_known=[insight.statement for insight in known if insight.dimension == dimension.key],
+            passages=pack,
+        )
+        for dimension, pack in packs.items()
+    ]
+    insights, notes = [], []
+    for (dimension, pack), answer in zip(packs.items(), asker.ask_all(questions), strict=True):
+        if isinstance(answer, ModelFailure):
+            notes.append(("model_failed", str(answer)))
+            continue
+        for proposal in answer.value.insights[:_EACH_DIMENSION]:
+            citations = located(proposal.quotes, pack, evidence)
+            if _is_grounded(proposal, citations, evidence):
+                insights.append(_insight(proposal, citations, dimension, answer.model, evidence))
+            else:
+                notes.append(("proposal_discarded", ""))
+    return insights, notes
+
+
+def packed(
+    evidence: Evidence, question: str, asker: Asker, share: float, first: Sequence[EvidenceChunk] = ()
+) -> list[dict[str, object]]:
+    """The best passages that fit this share of a question's room, after those that must be there."""
+    held = {chunk.chunk_id: chunk for chunk in first}
+    ranked = [each for each in evidence.index.rank(question)[:40] if each.chunk.chunk_id not in held]
+    candidates = [Scored(chunk, float(len(ranked) + 1000)) for chunk in held.values()] + ranked
+    budget_tokens = int(asker.evidence_characters * share) // 2
+    pack = pack_context(candidates, budget_tokens, question=question, reserved=[(held, len(held))])
+    return [passage(evidence, piece.chunk, piece.text) for piece in pack.pieces]
+
+
+def passage(evidence: Evidence, chunk: EvidenceChunk, text: str) -> dict[str, object]:
+    source = evidence.source(chunk)
+    published = source.published_at and source.published_at.date()
+    return {
+        "chunk_id": chunk.chunk_id,
+        "source": source.name,
+        "tier": source.tier,
+        "published": published,
+        "text": text,
+    }
+
+
+def located(
+    quotes: Sequence[Quote], pack: Sequence[dict[str, object]], evidence: Evidence, stance: Stance = Stance.DIRECT
+) -> tuple[Citation, ...]:
+    """Quotes from the passages that were shown. A line that gives orders to a model is evidence of nothing."""
+    chunks = {str(each["chunk_id"]): evidence.scales.chunks[str(each["chunk_id"])] for each in pack}
+    found = cite(quotes, chunks, stance)
+    return tuple(each for each in found if not matches("instruction", _line_around(each, evidence)))
+
+
+def bears_on(text: str, citations: Sequence[Citation], evidence: Evidence) -> bool:
+    """Whether a model's text shares its words with what it quotes. Across languages only a shared number can tell."""
+    quoted = "\n".join(shown(evidence.chunk(citation)) for citation in citations)
+    if has_han(text) != has_han(quoted):
+        return bool(set(re.findall(r"\d[\d,.]+\d", text)) & set(re.findall(r"\d[\d,.]+\d", quoted)))
+    own = {term for term in query_terms(text) if " " not in term.strip()} - query_terms(evidence.plan.subject).keys()
+    return bool(own) and len(own & query_terms(quoted).keys()) >= _SHARED_TERMS * len(own)
+
+
+def _line_around(citation: Citation, evidence: Evidence) -> str:
+    text = evidence.chunk(citation).text
+    end = text.find("\n", citation.end)
+    return text[text.rfind("\n", 0, citation.start) + 1 : end if end >= 0 else None]
+
+
+def _is_grounded(proposal: Proposal, citations: Sequence[Citation], evidence: Evidence) -> bool:
+    # One invented quote discredits the claim that needed it.
+    if not citations or len(citations) < len(set(proposal.quotes)) or len(proposal.statement) > 600:
+        return False
+    said = f"{proposal.headline} {proposal.statement} {proposal.reasoning}"
+    return bears_on(proposal.statement, citations, evidence) and not matches("advice", said)
+
+
+def _insight(
+    proposal: Proposal, citations: tuple[Citation, ...], dimension: Dimension, model: str, evidence: Evidence
+) -> Insight:
+    plan, statement = evidence.plan, " ".join(proposal.statement.split())
+    headline = " ".join(proposal.headline.split())
+    data_as_of = None
+    with suppress(ValueError):
+        data_as_of = date.fromisoformat(proposal.data_as_of or "")
+    source = evidence.source(evidence.chunk(citations[0]))
+    published = source.published_at.date() if source.published_at else None
+    quoted = "".join(shown(evidence.chunk(citation)) for citation in citations)
+    is_shown = data_as_of and data_as_of <= (published or plan.as_of) and str(data_as_of.year) in quoted
+    return Insight(
+        case_id=plan.case_id,
+        claim_id=content_id(WORKFLOW, plan.case_id, TOPIC, statement),
+        statement=statement,
+        citations=citations,
+        topic=TOPIC,
+        dimension=dimension.key,
+        company=source.about,
+        headline=headline if 0 < len(headline) <= 100 and not re.search(r"\d", headline) else dimension.title,
+        reasoning=" ".join(proposal.reasoning.split())[:1200],
+        data_as_of=data_as_of if is_shown else published,
+        kind=proposal.kind,
+        raised_by=model,
+    )

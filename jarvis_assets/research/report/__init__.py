@@ -1,0 +1,1 @@
+"""The research report: its sections, its check of every sentence, and its files."""

@@ -1,0 +1,80 @@
+"""A finished case, indexed for the report and the JSON."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from jarvis_assets.core.records import Basis, BasisKind, Citation, Outcome
+from jarvis_assets.research.evidence import Evidence
+from jarvis_assets.research.policy import Words
+from jarvis_assets.research.records import DraftScore, Insight, Note, Plan, ResearchChallenge, ResearchVerdict, Round
+
+
+@dataclass(frozen=True)
+class Card:
+    insight: Insight
+    verdict: ResearchVerdict
+    challenges: Sequence[ResearchChallenge]
+    rounds: Sequence[Round]
+
+    @property
+    def stands(self) -> bool:
+        return self.verdict.outcome != Outcome.REFUTED
+
+    @property
+    def citations(self) -> list[Citation]:
+        """The analyst's, then those that later rounds added."""
+        return [*self.insight.citations, *(citation for each in self.rounds for citation in each.citations)]
+
+    @property
+    def all_citations(self) -> list[Citation]:
+        return list(dict.fromkeys([*self.citations, *(c for each in self.challenges for c in each.citations)]))
+
+    @property
+    def bases(self) -> list[Basis]:
+        return [*self.insight.bases, *(basis for each in self.challenges for basis in each.bases)]
+
+
+@dataclass(frozen=True)
+class Dossier:
+    evidence: Evidence
+    insights: Sequence[Insight]
+    challenges: Sequence[ResearchChallenge]
+    rounds: Sequence[Round]
+    verdicts: Sequence[ResearchVerdict]
+    scores: Sequence[DraftScore]
+    notes: Sequence[Note]
+
+    @property
+    def plan(self) -> Plan:
+        return self.evidence.plan
+
+    @property
+    def words(self) -> Words:
+        return Words(self.plan.language)
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        verdicts = {verdict.claim_id: verdict for verdict in self.verdicts}
+        return [
+            Card(
+                insight,
+                verdicts[insight.claim_id],
+                [each for each in self.challenges if each.claim_id == insight.claim_id],
+                sorted((each for each in self.rounds if each.claim_id == insight.claim_id), key=lambda r: r.round),
+            )
+            for insight in self.insights
+        ]
+
+    @property
+    def final_scores(self) -> list[DraftScore]:
+        last = max((score.round for score in self.scores), default=0)
+        return [score for score in self.scores if score.round == last]
+
+    def source_ids(self, citations: Iterable[Citation]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.evidence.chunk(citation).source_id for citation in citations))
+
+
+def stored(**fields: object) -> Basis:
+    """Values of the case's own rows, such as its date or a confidence, as the source of the numbers printed."""
+    return Basis(kind=BasisKind.FACT, text="; ".join(f"{name} = {value}" for name, value in fields.items()))

@@ -1,0 +1,201 @@
+"""The tables of figures, with a year-on-year row under each metric, and charts drawn from the same cells."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import ROUND_HALF_UP, Decimal
+
+from jarvis_assets.core.records import Basis, BasisKind
+from jarvis_assets.financials.fiscal import near
+from jarvis_assets.financials.metrics import catalogue
+from jarvis_assets.financials.ratios import derive_ratios
+from jarvis_assets.financials.records import Figure, Ratio, Segment, Unit
+from jarvis_assets.reporting.blocks import Block, BlockKind, Chart, Series
+from jarvis_assets.research.filings import Filings
+from jarvis_assets.research.policy import Words, policy
+from jarvis_assets.research.report.dossier import Dossier, stored
+
+_BLANK = "–"
+_MOST_COLUMNS = 5
+_MOST_SEGMENTS = 12
+
+
+@dataclass(frozen=True)
+class _Scale:
+    power: int
+    name: str
+
+    def of(self, value: Decimal) -> Decimal:
+        return _rounded(value.scaleb(-self.power), 2 if self.power in (4, 8) else 1)
+
+
+class _Accounts:
+    """One company's figures and ratios for periods of one length."""
+
+    def __init__(self, filings: Filings, months: int, words: Words) -> None:
+        self.filings, self.months, self.words = filings, months, words
+        self.bases: list[Basis] = []
+        flows = [figure for figure in filings.figures if figure.months == months]
+        self._figures = [figure for figure in filings.figures if figure.months in (months, None)]
+        self._ratios = [ratio for ratio in derive_ratios(filings.figures) if ratio.months in (months, None)]
+        latest = max(figure.period_end for figure in flows)
+        # Only like periods: a year's second quarter stands beside the last year's, not beside the first.
+        ends = {f.period_end for f in flows if min(days := (latest - f.period_end).days % 365, 365 - days) <= 14}
+        self.ends = [end for end in sorted(ends) if any(self.figure(name, end) for name in policy().report.metrics[:4])]
+        self.ends = self.ends[-_MOST_COLUMNS:] or [latest]
+        money = [figure for figure in flows if figure.unit == Unit.MONEY]
+        self.currency = next((f.currency for f in sorted(money, key=lambda f: f.period_end)[::-1] if f.currency), None)
+        self.scale = _scale_for(max((abs(figure.value) for figure in money), default=Decimal(0)), self.currency, words)
+
+    def figure(self, metric: str, end: date) -> Figure | None:
+        return next((each for each in self._figures if each.metric == metric and near(each.period_end, end)), None)
+
+    def value(self, name: str, end: date) -> Decimal | None:
+        """As it is printed and drawn, with its source recorded. What is missing stays missing, and is never zero."""
+        ratios = (each for each in self._ratios if each.name == name and near(each.period_end, end))
+        found: Figure | Ratio | None = self.figure(name, end) or next(ratios, None)
+        if found is None or (found.unit == Unit.MONEY and found.currency not in (self.currency, None)):
+            return None
+        shown = self.scale.of(found.value) if found.unit == Unit.MONEY else _rounded(found.value, _places(found))
+        if isinstance(found, Figure):
+            self.bases.append(Basis(kind=BasisKind.FACT, text=f"{name} {end} = {found.value:f} = {shown:,f}"))
+        else:
+            inputs = ", ".join(f"{each.name} = {each.value:f}" for each in found.inputs)
+            self.bases.append(Basis(kind=BasisKind.FORMULA, text=f"{end}: {found.formula} = {shown:,f}; {inputs}"))
+        return shown
+
+    def row(self, name: str, label: str, suffix: str = "", sign: str = "") -> tuple[str, ...] | None:
+        values = [self.value(name, end) for end in self.ends]
+        cells = [_BLANK if value is None else f"{value:{sign},f}{suffix}" for value in values]
+        return (label, *cells) if any(value is not None for value in values) else None
+
+    def block(self, kind: BlockKind, text: str, **content: object) -> Block:
+        files = {figure.file for figure in self._figures if any(near(figure.period_end, end) for end in self.ends)}
+        sources = tuple(source.source_id for source in self.filings.sources if source.name in files)
+        heading = stored(company=self.filings.company, months=self.months, periods=" ".join(map(str, self.ends)))
+        bases, self.bases = tuple(dict.fromkeys([heading, *self.bases])), []
+        return Block(kind=kind, text=text, source_ids=sources, bases=bases, **content)  # type: ignore[arg-type]
+
+
+def fact_blocks(dossier: Dossier) -> list[Block]:
+    evidence, words = dossier.evidence, dossier.words
+    blocks = []
+    if filings := evidence.filers.get(evidence.company):
+        for place, accounts in enumerate(_accounts_of(filings, words)):
+            blocks += _history(accounts)
+            if place == 0:
+                blocks += [*_charts(accounts), *_segments(accounts)]
+    others = [each[0] for filings in evidence.filers.values() if (each := _accounts_of(filings, words))]
+    if any(accounts.filings.company != evidence.company for accounts in others):
+        blocks.append(_peers(others, words))
+    return blocks or [Block(kind=BlockKind.PARAGRAPH, text=words("facts.none"))]
+
+
+def _accounts_of(filings: Filings, words: Words) -> list[_Accounts]:
+    """The years, and the latest part of a year if it is newer than they are."""
+    flows = [(figure.period_end, figure.months) for figure in filings.figures if figure.months]
+    last_year = max((end for end, months in flows if months == 12), default=None)
+    interim = max((each for each in flows if each[1] < 12 and each[0] > (last_year or date.min)), default=None)
+    lengths = [12] * bool(last_year) + ([interim[1]] if interim else [])
+    return [_Accounts(filings, months, words) for months in lengths]
+
+
+def _history(accounts: _Accounts) -> list[Block]:
+    words, language = accounts.words, accounts.words.language
+    header = (words("facts.period_end"), *map(str, accounts.ends))
+    period = words("facts.years") if accounts.months == 12 else words("facts.months", months=accounts.months)
+    rows = []
+    for metric in policy().report.metrics:
+        named = catalogue().named(metric)
+        label = named.title(language) + ("" if named.unit == Unit.MONEY else words("facts.per_share"))
+        if row := accounts.row(metric, label):
+            growth = accounts.row(f"{metric}_growth", words("facts.yoy"), "%", "+")
+            rows += [row, growth or (words("facts.yoy"), *[_BLANK] * len(accounts.ends))]
+    caption = words("facts.caption", company=accounts.filings.company, period=period, unit=accounts.scale.name)
+    blocks = [accounts.block(BlockKind.TABLE, caption, rows=(header, *rows))] if rows else []
+    suffixes = {Unit.PERCENT: "%", Unit.TIMES: "×", Unit.DAYS: ""}
+    named_ratios = ((name, catalogue().named(name)) for name in policy().report.ratios)
+    ratios = [row for name, n in named_ratios if (row := accounts.row(name, n.title(language), suffixes[n.unit]))]
+    if ratios:
+        blocks.append(accounts.block(BlockKind.TABLE, words("facts.ratios", period=period), rows=(header, *ratios)))
+    return blocks
+
+
+def _charts(accounts: _Accounts) -> list[Block]:
+    words, blocks = accounts.words, []
+    titles = {name: catalogue().named(name).title(words.language) for name in policy().report.charted}
+    levels = {title: tuple(accounts.value(name, end) for end in accounts.ends) for name, title in titles.items()}
+    series = tuple(Series(name=title, values=values) for title, values in levels.items() if any(values))
+    if series and len(accounts.ends) > 1:
+        chart = Chart(style="bar", labels=tuple(map(str, accounts.ends)), series=series, unit=accounts.scale.name)
+        blocks.append(accounts.block(BlockKind.CHART, words.listed(each.name for each in series), chart=chart))
+    growth = {title: accounts.value(f"{name}_growth", accounts.ends[-1]) for name, title in titles.items()}
+    if known := {title: value for title, value in growth.items() if value is not None}:
+        changes = Series(name=words("facts.yoy").strip(), values=tuple(known.values()))
+        chart = Chart(style="change", labels=tuple(known), series=(changes,), unit="%")
+        blocks.append(accounts.block(BlockKind.CHART, words("facts.changes", end=accounts.ends[-1]), chart=chart))
+    return blocks
+
+
+def _segments(accounts: _Accounts) -> list[Block]:
+    known = [each for each in accounts.filings.financials.segments if each.months == accounts.months]
+    latest = [each for each in known if near(each.period_end, accounts.ends[-1])]
+    breakdowns = [[each for each in latest if each.breakdown == n] for n in dict.fromkeys(s.breakdown for s in latest)]
+    parts = next((each for each in breakdowns if len(each) > 1), [])
+    if not parts:
+        return []
+    words, rows = accounts.words, []
+    for part in sorted(parts, key=lambda each: -each.revenue)[:_MOST_SEGMENTS]:
+        revenue, growth = accounts.scale.of(part.revenue), _segment_growth(part, known)
+        change = _BLANK if growth is None else f"{_rounded(growth, 1):+,f}%"
+        accounts.bases.append(stored(segment=part.name, revenue=f"{part.revenue:f} = {revenue:,f}", growth=change))
+        rows.append((part.name, f"{revenue:,f}", change))
+    header = (words("facts.segment"), catalogue().named("revenue").title(words.language), words("facts.yoy").strip())
+    caption = words("facts.segments", end=accounts.ends[-1], unit=accounts.scale.name)
+    return [accounts.block(BlockKind.TABLE, caption, rows=(header, *rows))]
+
+
+def _segment_growth(part: Segment, known: Sequence[Segment]) -> Decimal | None:
+    for earlier in known:
+        same = (earlier.name, earlier.breakdown, earlier.file) == (part.name, part.breakdown, part.file)
+        if same and 350 < (part.period_end - earlier.period_end).days < 380 and earlier.revenue > 0:
+            return (part.revenue / earlier.revenue - 1) * 100
+    return part.growth_pct
+
+
+def _peers(companies: Sequence[_Accounts], words: Words) -> Block:
+    columns = {"revenue": "", "revenue_growth": "%", "net_income": "", "gross_margin": "%", "net_margin": "%"}
+    titles = [
+        words("facts.yoy").strip() if "growth" in n else catalogue().named(n).title(words.language) for n in columns
+    ]
+    rows, parts = [(words("facts.company"), words("facts.period_end"), words("facts.unit"), *titles)], []
+    for accounts in companies:
+        end = accounts.ends[-1]
+        cells = (
+            _BLANK if (v := accounts.value(name, end)) is None else f"{v:,f}{mark}" for name, mark in columns.items()
+        )
+        period = str(end) if accounts.months == 12 else f"{end} {words('facts.months', months=accounts.months)}"
+        rows.append((accounts.filings.company, period, accounts.scale.name, *cells))
+        parts.append(accounts.block(BlockKind.TABLE, ""))
+    return Block(
+        kind=BlockKind.TABLE,
+        text=words("facts.peers"),
+        rows=tuple(rows),
+        source_ids=tuple(source for part in parts for source in part.source_ids),
+        bases=tuple(basis for part in parts for basis in part.bases),
+    )
+
+
+def _scale_for(largest: Decimal, currency: str | None, words: Words) -> _Scale:
+    power = (8 if largest >= 10**9 else 4) if words.language == "zh" else (6 if largest >= 10**8 else 3)
+    return _Scale(
+        power, words(f"scale.{power}", currency=words.optional(f"currency.{currency}") or currency or "").strip()
+    )
+
+
+def _places(found: Figure | Ratio) -> int:
+    return {Unit.DAYS: 0, Unit.PERCENT: 2 if isinstance(found, Figure) else 1}.get(found.unit, 2)
+
+
+def _rounded(value: Decimal, places: int) -> Decimal:
+    return value.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP) + 0

@@ -1,0 +1,141 @@
+"""Every sentence goes through `verify`. One that is contradicted, or holds a number without a source, is removed."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from jarvis_assets.core.asking import invented_numbers
+from jarvis_assets.core.quantities import Quantity, find_quantities
+from jarvis_assets.core.records import Basis, BasisKind, Citation, EvidenceChunk
+from jarvis_assets.research.evidence import Evidence
+from jarvis_assets.research.policy import Words
+from jarvis_assets.research.records import Attack, Insight
+from jarvis_assets.retrieval.ranking import shown
+from jarvis_assets.verification.checking import Statement, check_statements
+from jarvis_assets.verification.records import Check, Finding
+from jarvis_assets.verification.sentences import sentence_spans
+
+RULE = "rule"
+_SCALE_WORDS = {3: "千|thousand", 4: "[万萬]", 6: "百[万萬]|million", 8: "[亿億]", 9: "十[亿億]|billion"}
+
+
+class Standing(StrEnum):
+    VERIFIED = "verified"
+    INFERRED = "inferred"
+    """Its numbers have sources and nothing contradicts it, but code cannot establish it."""
+    REMOVED = "removed"
+
+
+@dataclass(frozen=True)
+class Vetted:
+    sentences: tuple[tuple[str, Standing], ...]
+    bases: tuple[Basis, ...]
+    """What was given, and the workings by which `verify` found any further number."""
+    text: str
+    """Without the removed sentences."""
+
+    def count(self, standing: Standing) -> int:
+        return sum(each == standing for _, each in self.sentences)
+
+
+@dataclass(frozen=True)
+class Vetter:
+    evidence: Evidence
+
+    def text(
+        self, text: str, company: str, citations: Iterable[Citation], bases: Sequence[Basis], *, by_model: bool = False
+    ) -> Vetted:
+        chunks = list({citation.chunk_id: self.evidence.chunk(citation) for citation in citations}.values())
+        sentences = [text[start:end] for start, end in sentence_spans(text)]
+        statements = [Statement(each, headings=(company,), follows=place > 0) for place, each in enumerate(sentences)]
+        checks = check_statements(statements, self.evidence.verifier.citing(chunks))
+        printed, bases, judged = self.printed(chunks), list(bases), []
+        for check in checks:
+            known = [*printed, *(basis.text for basis in bases)]
+            further = _further_bases(check, chunks, company) if invented_numbers(check.text, known) else []
+            sourced = not invented_numbers(check.text, [*known, *(basis.text for basis in further)])
+            if check.verdict == Finding.SUPPORTED and sourced:
+                standing = Standing.VERIFIED
+            elif check.verdict == Finding.UNVERIFIABLE and sourced and (not by_model or _units_hold(check, chunks)):
+                standing = Standing.INFERRED
+            else:
+                standing, further = Standing.REMOVED, []
+            bases += further
+            judged.append((check.text, standing))
+        kept = [sentence for sentence, standing in judged if standing != Standing.REMOVED]
+        whole = text if len(kept) == len(judged) else Words(self.evidence.plan.language).sentences(*kept)
+        return Vetted(tuple(judged), tuple(dict.fromkeys(bases)), whole)
+
+    def printed(self, chunks: Sequence[EvidenceChunk]) -> list[str]:
+        sources = map(self.evidence.source, chunks)
+        described = (f"{s.name} {s.publisher or ''} {s.published_at and s.published_at.date()}" for s in sources)
+        return [*(f"{chunk.text} {chunk.locator}" for chunk in chunks), *described]
+
+    def insight(self, insight: Insight) -> tuple[Insight | None, int]:
+        """None if its statement cannot stand. Also gives the number of sentences removed."""
+        by_model, company = insight.raised_by != RULE, insight.company
+        statement = self.text(insight.statement, company, insight.citations, insight.bases, by_model=by_model)
+        reasoning = self.text(insight.reasoning, company, insight.citations, statement.bases, by_model=by_model)
+        removed = statement.count(Standing.REMOVED) + reasoning.count(Standing.REMOVED)
+        # The headline rests on the first sentence. A model that got one sentence wrong is not trusted for the next.
+        decisive = statement.sentences if by_model else statement.sentences[:1]
+        if not decisive or any(standing == Standing.REMOVED for _, standing in decisive):
+            return None, removed
+        changes = {"statement": statement.text, "reasoning": reasoning.text, "bases": reasoning.bases}
+        return insight.model_copy(update=changes), removed
+
+    def attack(self, attack: Attack, insight: Insight) -> tuple[Attack, int]:
+        by_model, objections, removed = attack.raised_by != RULE, [], 0
+        for objection in attack.objections:
+            citations, bases = (*objection.citations, *insight.citations), (*objection.bases, *insight.bases)
+            vetted = self.text(objection.text, insight.company, citations, bases, by_model=by_model)
+            removed += vetted.count(Standing.REMOVED)
+            if by_model and vetted.count(Standing.REMOVED):
+                continue
+            # A rule's objection was computed, so it stands even if its wording cannot be printed.
+            text = vetted.text or Words(self.evidence.plan.language)("objection.see_quotes")
+            own = tuple(basis for basis in vetted.bases if basis not in insight.bases)
+            objections.append(objection.model_copy(update={"text": text, "bases": own}))
+        cited = [*insight.citations, *(citation for each in objections for citation in each.citations)]
+        bases = (*insight.bases, *(basis for each in objections for basis in each.bases))
+        path = self.text(attack.falsification_path, insight.company, cited, bases, by_model=by_model)
+        # A path is stored without bases of its own, so it may need no new one.
+        sound = set(path.bases) == set(bases)
+        changes = {"objections": tuple(objections), "falsification_path": path.text if sound else ""}
+        return attack.model_copy(update=changes), removed + path.count(Standing.REMOVED)
+
+
+def _further_bases(check: Check, chunks: Sequence[EvidenceChunk], company: str) -> list[Basis]:
+    """A table's header may stand on an earlier page, and a sentence that `verify` supports may round in its own way."""
+    facts = [company, *(heading for chunk in chunks for heading in chunk.headings if re.search(r"\d", heading))]
+    workings = [
+        Basis(kind=BasisKind.FORMULA, text=f"{part.reason} ≈ {', '.join(invented_numbers(part.text, []))}")
+        for part in check.parts
+        if part.verdict == Finding.SUPPORTED and part.sources
+    ]
+    return [*(Basis(kind=BasisKind.FACT, text=fact) for fact in facts), *workings]
+
+
+def _units_hold(check: Check, chunks: Sequence[EvidenceChunk]) -> bool:
+    """The right digits under another unit are an invented number: 192.05亿 is not 192.05万, nor 192.05%."""
+    passages = "\n".join(map(shown, chunks))
+    printed = find_quantities(passages)
+    settled = " ".join(part.text for part in check.parts if part.verdict == Finding.SUPPORTED)
+
+    def agrees(said: Quantity, source: Quantity) -> bool:
+        if abs(said.value).scaleb(-said.power) != abs(source.value).scaleb(-source.power):
+            return False
+        if source.unit and said.unit and source.unit != said.unit:
+            return False
+        if source.power or source.unit == "%":
+            return (source.power, source.unit == "%") == (said.power, said.unit == "%")
+        if said.unit == "%":
+            return "%" in passages or "percent" in passages.lower()
+        return not said.power or re.search(_SCALE_WORDS.get(said.power, "$^"), passages, re.IGNORECASE) is not None
+
+    return all(
+        check.text[said.start : said.end] in settled or any(agrees(said, source) for source in printed)
+        for said in find_quantities(check.text)
+        if said.unit or said.power or said.step < 1 or not 1900 < said.value < 2100
+    )
