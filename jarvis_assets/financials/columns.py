@@ -179,9 +179,11 @@ def _dated(heading: Heading, count: int, calendar: FiscalCalendar) -> list[Colum
     own = [heading.own_marks.get(first + offset) for offset in range(count)]
     marks: Sequence[Mark | None] = own
     if not all(own):
-        # The mark that directly follows a title's year speaks of the title's period only.
-        titled = [mark for index, mark in heading.own_marks.items() if index < first]
-        loose = heading.marks[len(titled) :] or (titled if not heading.lengths and calendar.months != 12 else [])
+        # A full date above the columns is the title's, or a signature's. It narrows down only an interim report's years.
+        above = {line for _, line in heading.years[:first]}
+        loose = [mark for mark, line in zip(heading.marks, heading.mark_lines, strict=True) if line not in above]
+        if not loose and not heading.lengths and calendar.months != 12:
+            loose = [mark for mark in heading.marks[-1:] if mark.month == calendar.period_end.month]
         marks = _spread(loose, count) if loose and (len(loose) >= count or not any(own)) else own
     lengths = list(dict.fromkeys(reversed(heading.lengths)))[::-1]
     if len(heading.lengths) == count:

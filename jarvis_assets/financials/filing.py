@@ -35,13 +35,14 @@ _ENGLISH_NAME = re.compile(
 _SHORT_NAMES = re.compile(
     r"(?:股票简称|证券简称|公司简称|中文简称|股票代码|证券代码|公司代码)[: |]{1,3}(?!股票|变更)([*\w]{2,8})"
 )
-_CHINESE_PERIOD = re.compile(r"(20\d\d) ?年? ?(半年度?|第?[一三]季度|年?度)报告|(20\d\d) ?年报")
+_CHINESE_PERIOD = re.compile(r"(20\d\d) ?年? ?(半年度?|第?[一三]季度|年?度)报告")
 _CHINESE_MONTHS = {"半": 6, "一": 3, "三": 9}
 _ENDED = re.compile(
     r"for\s+the\s+(?P<length>fiscal\s+year|year|quarterly\s+period)\s+ended:?\s+(?P<day>[^\n]{8,30})"
     r"|截至(?P<zh>[^\n止]{8,18})止之?(?P<zh_length>年度|[六6] ?个月|[九9] ?个月)",
     re.I,
 )
+_COVER = re.compile(r"(?i)(?:annual|quarterly)\s+report\s+(?:pursuant|under)|^.{0,200}annual report")
 _SIGNED = re.compile(
     r"(?:^|\bDated?:? |签署日期[: ]?|报[送出]日期[: ]?|(?:北京|上海|香港|深圳)[ ,]{1,2})"
     r"(?P<day>[A-Z][a-z]{2,8} \d\d?, 20\d\d|\d\d? [A-Z][a-z]{2,8} 20\d\d|[\d二][\d 〇○零一二三四五六七八九十年月]{8,16}日)(?= ?$| By| /s/)"
@@ -55,9 +56,7 @@ def calendar_of(document: PagedDocument, tables: list[Table]) -> FiscalCalendar 
     """From the cover or, in an excerpt or a spreadsheet, from the tables' headings. None if neither names a period."""
     headings = [table.heading for table in tables if len(table.heading.years) > 1 and len(table.rows) > 1]
     end, months = _period_on_cover(document)
-    headed = _latest_headed(headings)
-    if end is None or (headed and headed.year > end.year and months == 12 and len(document.pages) < 3):
-        end = headed
+    end = end or _latest_headed(headings)
     if end is None:
         return None
     months = months or _months_headed(headings, end)
@@ -78,22 +77,23 @@ def _front(document: PagedDocument) -> str:
 
 def _period_on_cover(document: PagedDocument) -> tuple[date | None, int | None]:
     front = _front(document)
-    chinese = is_chinese(document)
-    named = _CHINESE_PERIOD.search(front[:3000]) if chinese else None
-    if named and named[2]:
-        months = next((count for word, count in _CHINESE_MONTHS.items() if word in named[2]), 12)
-        if "止年度" not in front:
-            return month_end(int(named[1]), months), months
-    for ended in _ENDED.finditer(front if chinese else front[:4000]):
-        on_cover = chinese or re.search(r"(?i)report\s+pursuant|annual\s+report", front[: ended.start()])
-        if on_cover and (
-            days := [mention.exact for mention in find_dates(ended["day"] or ended["zh"]) if mention.exact]
-        ):
-            length = (ended["length"] or ended["zh_length"]).lower()
-            return days[0], None if "quarter" in length else 6 if length[0] in "六6" else 9 if length[
-                0
-            ] in "九9" else 12
-    return None, None
+    if not is_chinese(document):
+        on_cover = (ended for ended in _ENDED.finditer(front[:4000]) if _COVER.search(front, 0, ended.start()))
+        return next(filter(None, map(_period, on_cover)), (None, None))
+    # Hong Kong's years end in any month, which only the text says.
+    stated = Counter(filter(None, map(_period, _ENDED.finditer(front))))
+    if named := _CHINESE_PERIOD.search(front[:3000]):
+        year, months = int(named[1]), next((count for word, count in _CHINESE_MONTHS.items() if word in named[2]), 12)
+        own = [period for period, _ in stated.most_common() if period[0].year == year and period[1] == months]
+        return own[0] if own else (month_end(year, months), months)
+    return max(stated, key=lambda period: (2 * stated[period] >= max(stated.values()), period[0]), default=(None, None))
+
+
+def _period(ended: re.Match[str]) -> tuple[date, int | None] | None:
+    days = [mention.exact for mention in find_dates(ended["day"] or ended["zh"]) if mention.exact]
+    length = (ended["length"] or ended["zh_length"]).lower()
+    months = None if "quarter" in length else 6 if length[0] in "六6" else 9 if length[0] in "九9" else 12
+    return (days[0], months) if days else None
 
 
 def _latest_headed(headings: list[Heading]) -> date | None:

@@ -9,23 +9,23 @@ from jarvis_assets.financials.metrics import Statement
 from jarvis_assets.financials.records import Scope
 
 _CHINESE_TITLE = re.compile(
-    r"(?:[\d一二三四五六七八九十(][\d一二三四五六七八九十、.()]{0,4})?(?:\d{4}年[\d半年度月日—-]{0,8})?(?:未经审[核计]|中期|简明){0,3}"
+    r"(?:.{2,24}有限公司)?(?:[\d一二三四五六七八九十(][\d一二三四五六七八九十、.()]{0,4})?(?:\d{4}年[\d半年度月日—-]{0,8})?(?:未经审[核计]|中期|简明){0,3}"
     r"(?P<scope>合并(?:[及和与](?:母?公司|银行))?|综合|母?公司|本公司|银行|本行)?(?:中期|简明|年初[到至]报告期末|(?P<quarter>本报告期))?"
     r"(?:(?P<balance>资产负债表|财务状况表)|(?P<cash_flow>现金流[量动]表)|(?P<income>(?:利润|损益|收益|全面收[益入]|损益[及与和]其他(?:全面|综合)收[益入])表))"
-    r"(?:[(-]{1,2}[^()]{0,12}\)?){0,2}"
+    r"(?:[(-]{1,2}[^()]{0,24}\)?){0,2}(?:截至|于)?(?:\d{4}年[\d半年月日度止六个—-]{0,14})?(?:(?:金额单位|单位|人民币|会[企合]|编制).{0,30})?"
 )
 _ENGLISH_TITLE = re.compile(
     r"(?P<balance>balancesheets?|statements?of(?:consolidated)?(?:financial)?(?:position|condition))"
     r"|(?P<cash_flow>statements?of(?:consolidated)?cashflows?|cashflows?statements?)"
     r"|(?P<income>statements?of(?:consolidated)?\(?(?:operations|income|earnings|loss|net|profitorloss|comprehensive)"
-    r"|(?:income|earnings)statements?|consolidatedresultsofoperations)"
+    r"|(?:income|earnings)statements?)"
 )
 _NOT_A_TITLE = re.compile(
     r"\b(?:see|following|our|we|in the|on the|to the|notes?|data|information|off|selected|summar\w+|location|line)\b",
     re.I,
 )
 _PARENT = re.compile(r"parent(?:company)?|companyonly|^company|ofthecompany|registrant")
-_SENTENCE = re.compile(r"。|[□√☑]|[\u4e00-\u9fff],[\u4e00-\u9fff].{12}|[a-z]{3}\.$|[a-z]{3}\. [A-Z][a-z]* [a-z]+ ")
+_SENTENCE = re.compile(r"。|[□√☑]|如下:?$|[a-z]{3}\.$|[a-z]{3}\. [A-Z][a-z]* [a-z]+ ")
 
 _CHINESE_UNIT = re.compile(
     r"(?:单位[:均为是 ]{0,4}|^\(?|[(|] ?|以)(?:人民币|港币|美元)? ?(?P<a>十亿|百万|[千万亿])?[港美]?元(?![/每])(?=[ )|列,为]|币种|人民币|$)"
@@ -57,7 +57,6 @@ _WORD = re.compile(
     rf"""(?P<change>(?:{_THIS}|{_YEAR}年|年初至报告期|期末)(?:期?末|金额|数)?[比较与](?:{_THAT}|{_YEAR}年|年初|期初)?(?:期?末)?
             |同比|增减|变动|变化|增[长幅]|{_YEAR}\ ?(?:vs\.?|versus|v\.|over|compared\ (?:to|with)|to|/)\ ?{_YEAR}
             |change|increase|decrease|variance|growth|better|worse)
-      | (?P<prose>{_YEAR},?\ and\ (?:{_MONTH}\ \d\d?,?\ )?{_YEAR})
       | (?P<iso>{_YEAR}[-/.]\d\d?[-/.]\d\d?)|(?P<slashed>\d\d?[-/.]\d\d?[-/.]{_YEAR})
       | (?P<year>(?<![\d.$]){_YEAR}(?!\d|[,.]\d)|二[零〇○][零〇○一二三四][零〇○一二三四五六七八九])
             (?P<suffix>年?(?:年?末|年?度|底|(?=半年)|))
@@ -66,6 +65,7 @@ _WORD = re.compile(
       | (?P<length>(?:three|six|nine|twelve|thirteen|twenty-six|thirty-nine|fifty-(?:two|three)|\d\d?)[- ]?(?:months?|weeks?)
             |(?:[三六九]|十二|\d\d?)个月|止年度|quarters?|(?<!half[- ])years?(?![- ]to)|fiscal(?!\ quarter)|half[- ]year)
       | (?P<relative>年初[至到]报告期末|{_THIS}期?末|期末|年末|(?:上|去)(?:一?年度?|期)期?末|期初|年初|{_THIS}|上年同期|去年同期|上年度?|上期)
+            (?=[数额金余发账\ |(\d本上年期调增变同合公]|$)
       | (?P<version>(?:调整|重述|追溯)[前后]|[经已(]重[列述]|as\ (?:previously\ |originally\ )?reported|restated|as\ (?:revised|adjusted))
       | (?P<scope>合并|本集团|母公司|本公司|本行|公司|银行)
       | (?P<note>附注|注释|notes?)
@@ -73,6 +73,8 @@ _WORD = re.compile(
     """,
     re.X,
 )
+_LISTED_YEARS = re.compile(rf"{_YEAR},? (?:and|&) (?:{_MONTH} \d\d?,? )?{_YEAR}|{_YEAR}年[^和及]{{0,7}}[和及]{_YEAR}")
+_AMOUNT = re.compile(r"\$ ?[1-9]|\d,\d{3}(?!\d)|;|[\u4e00-\u9fff],[\u4e00-\u9fff][^)]{12}")
 _FILLER = re.compile(
     r"\([^()]*\)|\b(?:for|the|ended|ending|as|of|at|in|and|except|per|share|data|amounts?|dollars|millions?|thousands?"
     r"|unaudited|audited|period|total|net|sales|revenues?)\b|单位|人民币|币种|[百千万亿港]元?|项目|金额|余额|发生额|截至|[年止]"
@@ -109,6 +111,7 @@ class Heading:
     years: list[tuple[int, int]] = field(default_factory=list)
     """Year and line."""
     marks: list[Mark] = field(default_factory=list)
+    mark_lines: list[int] = field(default_factory=list)
     own_marks: dict[int, Mark] = field(default_factory=dict)
     """By the index of the year that they follow directly."""
     lengths: list[int] = field(default_factory=list)
@@ -176,6 +179,9 @@ def heading_of(lines: Sequence[str]) -> Heading:
     text, line_at = "", []
     for number, line in enumerate(lines):
         if len(line) < 400 and not is_sentence(line) and _is_heading(prepared := _prepared(line)):
+            if _LISTED_YEARS.search(prepared):
+                # "Years ended June 30, 2024 and 2023" is a subtitle, in which only the length speaks for all columns.
+                prepared = " ".join(word[0] for word in _WORD.finditer(prepared) if word["length"])
             # A Chinese cell wraps between any two characters.
             glued = HAN.match(prepared) and text[-1:] != "|"
             piece = prepared if glued else " " + prepared
@@ -191,13 +197,15 @@ def heading_of(lines: Sequence[str]) -> Heading:
 
 
 def _prepared(line: str) -> str:
-    line = " ".join(line.lower().split())
+    line = " ".join(re.sub(r"\([^()]*(?:\$ ?[1-9]|;)[^()]*\)", "", line).lower().split())
     return re.sub(
         r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])|(?<=\d) (?=[年月日个—-])|(?<=[年月至—-]) (?=\d\d?\b)", "", line
     )
 
 
 def _is_heading(line: str) -> bool:
+    if _AMOUNT.search(re.sub(r"\([^()]*\)", "", line)):
+        return False
     rest = _FILLER.sub(" ", _WORD.sub(" ", line))
     return len(HAN.findall(rest)) <= 16 and len(re.findall("[a-z]{3,}", rest)) <= 6
 
@@ -230,6 +238,7 @@ def _record(heading: Heading, kind: str, word: re.Match[str], line: int, follows
         heading.scopes.append(Scope.CONSOLIDATED if text in ("合并", "本集团") else Scope.PARENT)
     if mark:
         heading.marks.append(mark)
+        heading.mark_lines.append(line)
         if follows_year:
             heading.own_marks[len(heading.years) - 1] = mark
 

@@ -132,6 +132,8 @@ def _longest_run(text: str) -> list[re.Match[str]]:
             runs[-1].append(match)
         else:
             runs.append([match])
+    if runs and len(runs[-1]) > 1 and not text[runs[-1][-1].end() :].strip(" |"):
+        return runs[-1]
     return max(reversed(runs), key=len, default=[])
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from jarvis_assets.financials.captions import Match, cleaned, metric_named
+from jarvis_assets.financials.captions import LONGEST_CAPTION, cleaned, metric_named
 from jarvis_assets.financials.lines import HAN
 from jarvis_assets.financials.tables import Row, Table
 
@@ -27,6 +27,9 @@ _OWNERS = re.compile(
     r"(?:本公司|母公司|本行)(?:普通股)?股东|(?:the)?(?:owners|equityholders|(?:equity|ordinary)?shareholders)ofthe(?:company|parent|bank).*"
 )
 _ATTRIBUTION = re.compile(r"attributableto$|attributableto[^a-z]|应占|归属于?$")
+UNSPECIFIED_EPS = "eps_"
+INFERRED = 50
+"""The rank of a row that is known by its place rather than its caption."""
 _TOTAL = re.compile(r"(?:total|合计|总计|总额)?")
 
 
@@ -47,7 +50,7 @@ def named_rows(table: Table) -> dict[str, NamedRow]:
     found = [named for named in found if named.metric.startswith("eps_") or id(named.row) not in taken]
     best: dict[str, NamedRow] = {}
     for named in _with_attribution(found, table):
-        if named.metric not in best or named.rank < best[named.metric].rank:
+        if named.metric != UNSPECIFIED_EPS and (named.metric not in best or named.rank < best[named.metric].rank):
             best[named.metric] = named
     return best
 
@@ -65,12 +68,17 @@ def full_caption(row: Row) -> tuple[str, int]:
 
 
 def _captioned(table: Table) -> Iterator[NamedRow]:
-    section = ""
+    section, members = "", []
     for row, following in zip(table.rows, [*table.rows[1:], None], strict=True):
-        if row.above and len(row.cells) > 1:
-            section = row.above[-1].text
-        if named := _in_section(row, section) or _wrapped(row, following):
+        if row.above:
+            section, members = row.above[-1].caption or row.above[-1].text, []
+        if (
+            named := _attributed(row, section)
+            or _section_total(row, section, members, following)
+            or _wrapped(row, following)
+        ):
             yield named
+        members.append(row)
 
 
 def _wrapped(row: Row, following: Row | None) -> NamedRow | None:
@@ -102,19 +110,30 @@ def _continues(before: str, caption: str) -> bool:
     return before.endswith(("的", "持续经营", "其他")) or (caption[:1].islower() and not before.endswith(":"))
 
 
-def _in_section(row: Row, section: str) -> NamedRow | None:
-    """ "Owners of the Company" under "Profit attributable to:", and "Total" under "Revenues:"."""
-    caption, heading = cleaned(row.caption), cleaned(section)
-    match = None
-    if _ATTRIBUTION.search(heading) and not re.search("comprehensive|全面|综合|equity|权益", heading):
-        if _MINORITY.search(caption):
-            match = Match("minority_profit", 50)
-        elif any(_OWNERS.fullmatch(part) for part in (caption, "".join(HAN.findall(caption)))):
-            match = Match("net_income", 50)
-    elif row.caption and not row.above and _TOTAL.fullmatch(caption):
-        named = metric_named(section)
-        match = Match(named.metric, 50) if named and named.metric in ("revenue", "cost_of_revenue") else None
-    return NamedRow(match.metric, match.rank, row, f"{section} {row.caption}", row.line.start) if match else None
+def _attributed(row: Row, section: str) -> NamedRow | None:
+    """A row such as "Owners of the Company" under "Profit attributable to:"."""
+    heading = cleaned(section[-LONGEST_CAPTION:])
+    if not _ATTRIBUTION.search(heading) or re.search("comprehensive|全面|综合|equity|权益|每股|pershare", heading):
+        return None
+    caption = cleaned(row.caption)
+    owners = any(_OWNERS.fullmatch(part) for part in (caption, "".join(HAN.findall(caption))))
+    metric = "minority_profit" if _MINORITY.search(caption) else "net_income" if owners else None
+    return NamedRow(metric, INFERRED, row, f"{section} {row.caption}", row.line.start) if metric else None
+
+
+def _section_total(row: Row, section: str, members: list[Row], following: Row | None) -> NamedRow | None:
+    """A row with no caption, or just "Total", that adds up those under a sub-heading such as "Revenues"."""
+    if not 1 < len(members) < 30 or not _TOTAL.fullmatch(cleaned(row.caption)):
+        return None
+    if following and following.caption.lower().startswith("less"):
+        return None
+    total = row.cells[-1]
+    if abs(sum(member.cells[-1].value or 0 for member in members) - (total.value or 0)) > total.step * len(members):
+        return None
+    match = metric_named(section) or metric_named(
+        f"{section.rstrip(':')}总额" if HAN.search(section) else f"total {section}"
+    )
+    return NamedRow(match.metric, INFERRED, row, section, row.line.start) if match else None
 
 
 def _per_share(table: Table) -> Iterator[NamedRow]:
@@ -139,7 +158,7 @@ def _per_share(table: Table) -> Iterator[NamedRow]:
             if stated or (
                 in_earnings and not partial and (_kinds(text) or _EARNINGS.search(caption) or _TOTAL.fullmatch(caption))
             ):
-                for metric in _kinds(text) or (kinds if in_earnings else []):
+                for metric in _kinds(text) or (kinds if in_earnings else []) or [UNSPECIFIED_EPS]:
                     yield NamedRow(metric, 0, row, text, start)
                 in_earnings = in_earnings or bool(stated)
 
@@ -185,6 +204,9 @@ def _with_attribution(found: list[NamedRow], table: Table) -> list[NamedRow]:
         _MINORITY.search(cleaned(row.caption)) and any(cell.value for cell in row.cells) for row in table.rows
     )
     if not (minority or mentioned) and table.title:
-        whole = {"net_profit": "net_income", "total_equity": "equity"}
+        whole = {
+            "net_profit" if "net_profit" in metrics else "net_income_common": "net_income",
+            "total_equity": "equity",
+        }
         result += [replace(named, metric=whole[named.metric], rank=100) for named in found if named.metric in whole]
     return result

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import count
+from typing import NamedTuple
 
 from jarvis_assets.financials.captions import cleaned, metric_named
 from jarvis_assets.financials.columns import Column
@@ -25,13 +26,20 @@ _AXIS = re.compile(rf"(?:^|主营业务|按)分?({'|'.join(_AXES)})(?:情况|分
 _COLUMN_WORDS = re.compile(r"增减|同期|比上|比重|[(]%[)]|毛利率|营业[收成]|^[年上减增期%()]+$|百分点")
 _SUBTOTAL = re.compile(r"^(?:sub)?total|合计|小计|总计")
 _REGION = re.compile(
-    r"(?i)united states|\bu\.s\b|international|europe|asia|america|china|japan|foreign|domestic|emea|canada|境[内外]|国[内外]|中国"
+    r"(?i)united states|\bu\.s\b|international|europe|asia|america|china|japan|foreign|domestic|emea|canada|world|united kingdom|germany|africa|east|oceania|emerging|taiwan|singapore|countries|^other$|laap|境[内外]|国[内外]|中国"
 )
 _NOT_A_SEGMENT = re.compile(
     r"(?i)\b(?:cost|expenses?|profit|margin|quarter|interest income|over time|point in time|gross|allowances?|returns|20\d\d)\b|成本|费用|利润|季度"
 )
 _PROFIT = re.compile(r"operatingincome|incomefromoperations|segmentincome|ebit(?!da)|分部(?:业绩|利润)|经营利润")
+_AFTER_SEGMENTS = re.compile("销售量|产销量|成本构成|成本分析|实物销售|主要销售客户|占营业成本")
 MOST_PARTS = 30
+
+
+class _Part(NamedTuple):
+    row: Row
+    name: str
+    cells: dict[Column, Cell]
 
 
 def segments_of(tables: list[Table], figures: list[Figure], setting: Setting) -> list[Segment]:
@@ -91,6 +99,8 @@ def _rows_by_axis(tables: list[Table]) -> Iterator[tuple[Table, Row, str]]:
             for text in [*(line.text for line in row.above), row.caption]:
                 if marker := _AXIS.search(text):
                     axis, page = _AXES[marker[1]], row.page.number
+                elif _AFTER_SEGMENTS.search(text) and len(text) < 40:
+                    axis = None
             if axis and row.page.number - page <= 1 and len(row.cells) >= 3:
                 yield table, row, axis
 
@@ -135,58 +145,77 @@ def _segment(table: Table, row: Row, column: Column, setting: Setting, **facts: 
 def _summing_to_revenue(
     tables: list[Table], revenues: list[Figure], setting: Setting, numbers: Iterator[int]
 ) -> list[Segment]:
-    """Anywhere else, segments are the rows that add up to a row holding the company's revenue in every period."""
+    """Anywhere else, segments are the rows that add up to a row holding the company's revenue in two periods or more."""
     segments: list[Segment] = []
     seen: set[frozenset[Decimal | None]] = set()
-    for table in tables:
-        scale = Decimal(1).scaleb(setting.power_in(table))
-        for index, row in enumerate(table.rows if table.layout else ()):
-            total = {
-                column: cell for column, cell in table.cells(row).items() if _is_revenue(cell, scale, column, revenues)
-            }
-            parts = _parts(table, index, total) if len(total) >= 2 else []
-            latest = max(total, key=lambda column: (column.end, column.months), default=None)
-            amounts = frozenset(table.cells(part)[latest].value for part, _ in parts if latest)
-            if not parts or amounts in seen:
-                continue
-            seen.add(amounts)
-            regional = (
-                sum(bool(_REGION.search(name)) for _, name in parts) >= max(2, len(parts) * 0.7)
-                or len(parts) == sum(bool(_REGION.search(name)) for _, name in parts) + 1 == 2
+    for at, table in enumerate(tables):
+        for index, row in enumerate(table.rows):
+            places = _revenue_places(row, setting.power_in(table), revenues) if len(row.cells) > 1 else {}
+            parts = _parts(table, index, places) if len(places) >= 2 else []
+            amounts = frozenset(
+                part.cells[max(places, key=lambda column: (column.end, column.months))].value for part in parts
             )
-            facts = {"axis": "region" if regional else "business", "breakdown": next(numbers)}
-            profits = _profit_rows(tables, table, [name for _, name in parts])
-            for part, name in parts:
-                for column in total:
-                    revenue = (table.cells(part)[column].value or 0) * scale
-                    profit = _profit(profits.get(name), column, setting)
-                    segments.append(
-                        _segment(table, part, column, setting, name=name, revenue=revenue, **facts, **profit)
-                    )
+            if parts and amounts not in seen:
+                seen.add(amounts)
+                segments += _breakdown(table, parts, _profit_rows(tables[at : at + 6], parts), setting, next(numbers))
     return segments
 
 
-def _is_revenue(cell: Cell, scale: Decimal, column: Column, revenues: list[Figure]) -> bool:
-    revenue = _revenue_in(column, revenues)
-    return bool(revenue and cell.value and abs(cell.value * scale - revenue) <= cell.step * scale < revenue / 100)
+def _breakdown(
+    table: Table, parts: list[_Part], profits: dict[str, tuple[Table, Row]], setting: Setting, number: int
+) -> Iterator[Segment]:
+    axis = "region" if sum(bool(_REGION.search(part.name)) for part in parts) > 0.75 * len(parts) else "business"
+    for part in parts:
+        for column, cell in part.cells.items():
+            revenue = Decimal(f"{(cell.value or Decimal(0)).scaleb(setting.power_in(table)):f}")
+            profit = _profit(profits.get(part.name), column, setting)
+            if revenue or profit:
+                yield _segment(
+                    table,
+                    part.row,
+                    column,
+                    setting,
+                    axis=axis,
+                    breakdown=number,
+                    name=part.name,
+                    revenue=revenue,
+                    **profit,
+                )
 
 
-def _parts(table: Table, index: int, total: dict[Column, Cell]) -> list[tuple[Row, str]]:
+def _revenue_places(row: Row, power: int, revenues: list[Figure]) -> dict[Column, Cell]:
+    """The numbers themselves say which column is which period, however wide the heading."""
+    places: dict[Column, Cell] = {}
+    for index, cell in enumerate(row.cells):
+        if not cell.value or cell.percent:
+            continue
+        value, step = cell.value.scaleb(power), cell.step.scaleb(power)
+        for figure in revenues:
+            if abs(value - figure.value) < step < figure.value / 100:
+                places[Column(index, figure.period_end, figure.months)] = cell
+    return places if len({(column.end, column.months) for column in places}) == len(places) else {}
+
+
+def _parts(table: Table, index: int, total: dict[Column, Cell]) -> list[_Part]:
     """The rows above a total that add up to it, without subtotals."""
-    parts: list[tuple[Row, str]] = []
+    parts: list[_Part] = []
+    width = len(table.rows[index].cells)
     for row in reversed(table.rows[max(0, index - MOST_PARTS) : index]):
-        cells, name = table.cells(row), _name(row)
-        if not all(column in cells and not cells[column].percent for column in total) or _SUBTOTAL.search(name.lower()):
+        cells = dict(enumerate(row.cells[-width:])) if len(row.cells) >= width else table.placed(row)
+        name = _name(row)
+        if any(column.index not in cells or cells[column.index].percent for column in total) or _SUBTOTAL.search(
+            name.lower()
+        ):
             continue
         if not name or _NOT_A_SEGMENT.search(name):
             return []
-        parts.insert(0, (row, name))
-        gaps = [
-            abs(sum(table.cells(part)[column].value or 0 for part, _ in parts) - (cell.value or 0)) / cell.step
+        parts.insert(0, _Part(row, name, {column: cells[column.index] for column in total}))
+        gaps = (
+            abs(sum(part.cells[column].value or 0 for part in parts) - (cell.value or 0)) / cell.step
             for column, cell in total.items()
-        ]
+        )
         if max(gaps) <= len(parts) / 2:
-            return parts if len({name for _, name in parts}) == len(parts) > 1 else []
+            return parts if len({part.name for part in parts}) == len(parts) > 1 else []
     return []
 
 
@@ -196,6 +225,7 @@ def _name(row: Row) -> str:
     named = metric_named(caption)
     if (
         named
+        and not (row.above and metric_named(row.above[-1].text))
         and named.metric == "revenue"
         and row.above
         and len(row.above[-1].text) < 50
@@ -205,19 +235,18 @@ def _name(row: Row) -> str:
     return re.sub(r"(?:\s*(?:\([a-z\d]{1,2}\)|[*:|]))+$", "", caption).strip()
 
 
-def _profit_rows(tables: list[Table], own: Table, names: list[str]) -> dict[str, tuple[Table, Row]]:
-    """The same names again, under a heading of operating profit, in this table or one close by."""
-    page = own.rows[0].page.number
-    at = next(index for index, table in enumerate(tables) if table is own)
-    for table in tables[at : at + 6]:
+def _profit_rows(tables: list[Table], parts: list[_Part]) -> dict[str, tuple[Table, Row]]:
+    """The same names again, under a heading of operating profit, in the same table or one close by."""
+    names = {part.name for part in parts}
+    for table in tables:
         found: dict[str, tuple[Table, Row]] = {}
         under_profit = False
-        for row in table.rows if table.layout and table.rows[0].page.number - page <= 2 else ():
+        for row in table.rows if table.layout and table.rows[0].page.number - parts[0].row.page.number <= 2 else ():
             if row.above:
                 under_profit = any(
-                    _PROFIT.search(cleaned(line.text[-120:])) for line in row.above[-5:] if len(line.text) < 120
+                    _PROFIT.search(cleaned(line.text)) for line in row.above[-5:] if len(line.text) < 120
                 )
-            if under_profit and _name(row) in names:
+            if under_profit and _name(row) in names and all(row is not part.row for part in parts):
                 found.setdefault(_name(row), (table, row))
         if len(found) >= max(2, len(names) - 2):
             return found

@@ -94,21 +94,28 @@ def classify(table: Table) -> Reading | None:
     rows = named_rows(table)
     if not rows:
         return None
-    above = " ".join(line.text[-200:] for line in table.above[-14:])
     foreign = _SOMEONE_ELSE.search(" ".join(line.text for line in table.above[-6:] if len(line.text) < 170))
-    if table.title:
-        if foreign and table.title.scope is not Scope.PARENT and re.search("(?i)parent", foreign[0]):
-            table.title = Title(table.title.statement, Scope.PARENT)
-        return Reading(
-            table, Standing.CONSOLIDATED if table.title.scope else Standing.TITLED, table.title.statement, rows
-        )
-    if _SUMMARY.search(above):
-        return Reading(table, Standing.SUMMARY, None, rows)
     fitting = [name for name, groups in _SIGNATURES.items() if all(group & rows.keys() for group in groups)]
-    if fitting and not foreign and (len(fitting) == 1 or table.rows[0].page.number == 1):
+    if (title := table.title) and _earns_title(title, rows, fitting):
+        if foreign and re.search("(?i)parent", foreign[0]):
+            table.title = Title(title.statement, Scope.PARENT)
+        return Reading(table, Standing.CONSOLIDATED if title.scope else Standing.TITLED, title.statement, rows)
+    if title and title.scope is Scope.PARENT:
+        return None
+    summary = _SUMMARY.search(" ".join(line.text[-200:] for line in (*table.lead_in[-16:], *table.above[-16:])))
+    if fitting and not (foreign or summary) and (len(fitting) == 1 or table.rows[0].page.number == 1):
         table.title = Title(fitting[0], None)
         return Reading(table, Standing.RECOGNIZED, fitting[0] if len(fitting) == 1 else None, named_rows(table))
-    return Reading(table, Standing.OTHER, None, rows)
+    table.title = None
+    return Reading(table, Standing.SUMMARY if summary else Standing.OTHER, None, named_rows(table) if title else rows)
+
+
+def _earns_title(title: Title, rows: dict[str, NamedRow], fitting: list[Statement]) -> bool:
+    """Notes and segment tables borrow the statements' names. A statement's second page may hold a single metric."""
+    own = [name for name in rows if catalogue().metrics[name].statement == title.statement]
+    if title.scope is None:
+        return title.statement in fitting or len(own) >= 5
+    return len(own) >= 3 or any(name.endswith(("cash_flow", "_diluted", "_and_equity", "in_cash")) for name in own)
 
 
 def read_figures(reading: Reading, setting: Setting, every_metric: bool = False) -> list[Figure]:

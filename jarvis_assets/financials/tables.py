@@ -14,6 +14,7 @@ from jarvis_assets.financials.lines import Cell, Line
 
 HEADING_LINES = 40
 """A heading whose every cell wraps takes this many lines."""
+_FOOT = re.compile(r"(?i)accompanying|integral part|see notes|following|。|[□√]")
 _NEW_CHINESE_TABLE = re.compile(r"项 ?目\b|.{0,8}单位:")
 
 
@@ -43,6 +44,8 @@ class Table:
     power: int | None
     """None if no unit is printed."""
     currency: str | None
+    lead_in: tuple[Line, ...] = ()
+    """What leads up to the table that this one directly follows, with no words between them but its heading."""
     rows: list[Row] = field(default_factory=list)
     layout: Layout | None = None
     _edges: dict[int, list[float]] = field(default_factory=dict)
@@ -159,7 +162,9 @@ def _opening(above: list[Line], last: Table | None) -> Table | None:
     own = texts[max(title_at, broken_at + 1) :]
     heading = heading_of([_after_title(own[0]), *own[1:]] if title and title_at > broken_at else own)
     unbroken = last is not None and broken_at < 0 and title is None
-    if unbroken and not heading.names_periods and not any(map(_NEW_CHINESE_TABLE.match, texts)):
+    # A long caption in a statement may read like a sentence.
+    within = bool(last and last.title) and title is None and len(texts) <= 4 and not any(map(_FOOT.search, texts))
+    if (unbroken or within) and not heading.names_periods and not any(map(_NEW_CHINESE_TABLE.match, texts)):
         return None
     near = texts[max(title_at - 2 if title else broken_at - 2, 0) :]
     power = next((power for text in reversed(near) if (power := power_of(text)) is not None), None)
@@ -170,7 +175,8 @@ def _opening(above: list[Line], last: Table | None) -> Table | None:
         turned = bool(last.rows) and last.rows[-1].page is not above[-1].page
         title = last.title if heading.names_periods and repeats and turned else None
         power, currency = last.power if power is None else power, currency or last.currency
-    return Table(heading, tuple(above), title, power, currency)
+    lead_in = (last.lead_in or last.above) if last and unbroken and len(last.rows) < 30 else ()
+    return Table(heading, tuple(above), title, power, currency, lead_in)
 
 
 def _after_title(text: str) -> str:
