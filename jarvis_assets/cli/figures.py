@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -15,7 +17,9 @@ from jarvis_assets.financials.reading import read_financials
 from jarvis_assets.financials.records import Figure, Financials, Unit
 from jarvis_assets.financials.wording import label
 from resources.home import Home
-from resources.ocr import Ocr
+
+if TYPE_CHECKING:
+    from resources.ocr import Ocr
 
 PERIODS_SHOWN = 6
 _SHOWN_POWER = {"zh": 4, "en": 6}
@@ -48,7 +52,7 @@ def figures(
     if out and (out.suffix.lower() != ".xlsx" or out.resolve() in {file.resolve() for file in files}):
         raise InputError(f"{out}: --out needs a name that ends in .xlsx and is not one of the files read")
     home = Home.current()
-    found = read_financials(files, ocr=Ocr.load(home), cache=home.document_cache, as_of=as_of)
+    found = read_financials(files, ocr=partial(_load_ocr, home), cache=home.document_cache, as_of=as_of)
     if parent:
         found = Financials(filings=found.filings, figures=found.parent_figures, doubts=found.doubts)
     ratios = derive_ratios(found.figures) if with_ratios or out else []
@@ -64,6 +68,12 @@ def figures(
         print_json(found.model_dump(mode="json", exclude={"parent_figures"}) | derived)
     else:
         _print(found, [*found.figures, *ratios], language)
+
+
+def _load_ocr(home: Home) -> "Ocr":
+    from resources.ocr import Ocr
+
+    return Ocr.load(home)
 
 
 def _print(found: Financials, values: Sequence[Value], language: str) -> None:

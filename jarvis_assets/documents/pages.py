@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.core.ids import digest_of
@@ -17,14 +18,16 @@ from jarvis_assets.documents.cache import entry_path
 from jarvis_assets.documents.formats import load, refusal
 from jarvis_assets.documents.limits import Unreadable
 from jarvis_assets.documents.pages_records import Page, PagedDocument, PageGap, TaggedValue
-from resources.ocr import Ocr
+
+if TYPE_CHECKING:
+    from resources.ocr import Ocr
 
 LONG_PAGES = 30
 """In a longer file, a lone scanned page is a cover or a signature, and not worth the seconds that OCR takes."""
 
 
 def read_pages(
-    path: Path, *, ocr: Ocr | None = None, cache: Path | None = None, name: str | None = None, thorough: bool = False
+    path: Path, *, ocr: "Ocr | None" = None, cache: Path | None = None, name: str | None = None, thorough: bool = False
 ) -> PagedDocument:
     """Raises InputError for a file that cannot be used. A scanned page that was not recognised is a gap.
 

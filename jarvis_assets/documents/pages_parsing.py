@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.core.records import CELL_SEPARATOR
@@ -15,13 +16,15 @@ from jarvis_assets.documents.document import Piece
 from jarvis_assets.documents.formats import format_of
 from jarvis_assets.documents.pages_records import SHEET_FORMATS, Page, PagedDocument, PageGap
 from jarvis_assets.documents.wording import gap_reason
-from resources.ocr import Ocr
+
+if TYPE_CHECKING:
+    from resources.ocr import Ocr
 
 _LAST_DIGIT = re.compile(r"\d(?=\D{0,4}$)")
 _COLUMN_WIDTH = 100
 
 
-def parse_pages(path: Path, content: bytes, name: str, digest: str, ocr: Ocr | None) -> PagedDocument:
+def parse_pages(path: Path, content: bytes, name: str, digest: str, ocr: "Ocr | None") -> PagedDocument:
     found = format_of(content, name)
     if found == "pdf":
         return PagedDocument(name, digest, found, *_text_layer(content))
@@ -92,7 +95,7 @@ def _text_layer(content: bytes) -> tuple[tuple[Page, ...], tuple[PageGap, ...]]:
     return tuple(pages), tuple(gaps)
 
 
-def with_scans(document: PagedDocument, content: bytes, scans: list[int], ocr: Ocr) -> PagedDocument:
+def with_scans(document: PagedDocument, content: bytes, scans: list[int], ocr: "Ocr") -> PagedDocument:
     """These pages alone go through the full reader, which straightens and recognises them and finds their tables."""
     import pypdfium2
 

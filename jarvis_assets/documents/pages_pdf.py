@@ -97,14 +97,19 @@ def _pieces(text: str, glyphs: _Glyphs) -> list[_Piece]:
 
 def _unjoined(piece: _Piece, glyphs: _Glyphs) -> list[_Piece]:
     """PDFium runs lines together after a flat glyph such as a dash, and in some generators' files after any."""
-    if " " not in piece.text or glyphs.at(piece.start + len(piece.text) - 1)[1] - glyphs.at(piece.start)[1] < LINE_STEP_POINTS:
+    if (
+        " " not in piece.text
+        or glyphs.at(piece.start + len(piece.text) - 1)[1] - glyphs.at(piece.start)[1] < LINE_STEP_POINTS
+    ):
         return [piece]
     cuts = [0]
     for before, word in pairwise(_WORD.finditer(piece.text)):
         (left, top), (right, bottom) = glyphs.at(piece.start + before.end() - 1), glyphs.at(piece.start + word.start())
         if right < left and bottom - top >= LINE_STEP_POINTS:
             cuts.append(word.start())
-    return [_Piece(piece.start + start, piece.text[start:end].rstrip()) for start, end in pairwise([*cuts, len(piece.text)])]
+    return [
+        _Piece(piece.start + start, piece.text[start:end].rstrip()) for start, end in pairwise([*cuts, len(piece.text)])
+    ]
 
 
 def _drawn_by_column(pieces: list[_Piece], glyphs: _Glyphs) -> bool:

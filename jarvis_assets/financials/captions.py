@@ -18,7 +18,8 @@ _NUMBERING = re.compile(
     r"^(?:[一二三四五六七八九十]{1,2}[、.]|\d{1,2}[、.](?!\d)|[ivx]{1,4}\.\s)?\s*(?:(?:其中|[加减]|less|add|plus)\s*:\s*)*"
 )
 _NOTE_REFERENCE = re.compile(
-    r"(?:\s(?:附注)?[一二三四五六七八九十]{1,3}[、.\s(][\d一二三四五六七八九十、.()\s,/-]*|[\s|][\d、.,\s|]{1,20}|[-—–]+\s*notes? \d.*|注\d?|\*+)$"
+    r"(?:\s(?:附注)?[一二三四五六七八九十]{1,3}[、.\s(][\d一二三四五六七八九十、.()\s,/-]*|[\s|][\d、.,\s|]{1,20}"
+    r"|[-—–]+\s*notes? \d.*|注\d?|\*+)$"
 )
 _SAME_WORDS = (
     (r"earnings|loss(?:es)?|profits?", "income"),
@@ -44,6 +45,7 @@ class Match:
     """0 for the metric's most preferred caption."""
 
 
+@lru_cache(maxsize=20_000)
 def cleaned(caption: str) -> str:
     """Lower case, no spaces, numbering, notes or punctuation, and one word for profit and loss."""
     text = _NUMBERING.sub("", caption.lower().replace("&", "and").strip(" |"))

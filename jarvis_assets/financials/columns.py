@@ -1,7 +1,7 @@
 """Which period, scope and version each column of a table holds.
 
 Headings wrap and merge too freely to be cut into cells. So the numbers say which columns hold amounts (the others are
-note numbers, shares or changes), and the heading must name exactly that many periods. If it does not, there are no columns.
+note numbers, shares or changes), and the heading must name exactly that many periods, or none is read.
 """
 
 from collections import Counter
@@ -103,7 +103,7 @@ def _differs_by(new: Cell, old: Cell, change: Cell) -> bool:
 
 
 def grew_by(new: Cell, old: Cell, change: Cell) -> bool:
-    """Whether a printed growth rate fits in size, allowing for the rounding of all three. Signs follow no one custom."""
+    """Whether a printed growth rate fits in size, within the rounding of all three. Signs follow no one custom."""
     if new.value is None or not old.value or change.value is None:
         return False
     growth = abs((new.value - old.value) / old.value) * 100
@@ -179,7 +179,7 @@ def _dated(heading: Heading, count: int, calendar: FiscalCalendar) -> list[Colum
     own = [heading.own_marks.get(first + offset) for offset in range(count)]
     marks: Sequence[Mark | None] = own
     if not all(own):
-        # A full date above the columns is the title's, or a signature's. It narrows down only an interim report's years.
+        # A full date above the columns is the title's, or a signature's. It dates only an interim report's years.
         above = {line for _, line in heading.years[:first]}
         loose = [mark for mark, line in zip(heading.marks, heading.mark_lines, strict=True) if line not in above]
         if not loose and not heading.lengths and calendar.months != 12:
@@ -213,7 +213,7 @@ def _column(year: int, mark: Mark | None, months: int | None, calendar: FiscalCa
 
 
 def _relative(words: list[str], calendar: FiscalCalendar, quarter: bool) -> list[Column]:
-    """本期 and 上期, 期末 and 期初. Beside 年初至报告期末, the 本报告期 of a third-quarter report is the quarter alone."""
+    """本期 and 上期, 期末 and 期初. Beside 年初至报告期末, 本报告期 is the quarter alone."""
     columns: list[Column] = []
     beside_total = any(word.startswith(("年初至", "年初到")) for word in words)
     for word in words:

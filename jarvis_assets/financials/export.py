@@ -62,8 +62,6 @@ def _listings(
             figure.file,
             figure.page,
             figure.line,
-        ]
-        + [
             "; ".join(figure.checks),
             "; ".join(f"{old.value:f}" for old in figure.earlier),
             "OCR" if figure.from_ocr else "",

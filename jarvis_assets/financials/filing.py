@@ -8,8 +8,9 @@ from pathlib import PurePath
 from jarvis_assets.core.dates import find_dates
 from jarvis_assets.documents.pages_records import PagedDocument
 from jarvis_assets.financials.fiscal import FiscalCalendar, month_end, months_before
+from jarvis_assets.financials.folding import folded
 from jarvis_assets.financials.headings import YEAR_END, Heading
-from jarvis_assets.financials.lines import folded, is_chinese
+from jarvis_assets.financials.lines import is_chinese
 from jarvis_assets.financials.records import Filing
 from jarvis_assets.financials.tables import Table
 
@@ -29,7 +30,8 @@ _REGISTRANT = re.compile(
 )
 _ENGLISH_NAME = re.compile(
     rf"^([A-Z0-9][\w&.,' -]{{1,60}}?\b(?i:{_SUFFIX})\b\.?)"
-    r"(?i:(?: and (?:its )?subsidiar\w+(?: companies)?)?\s*(?:unaudited |condensed |\| .*\n)*(?:consolidated|balance|statements))",
+    r"(?i:(?: and (?:its )?subsidiar\w+(?: companies)?)?\s*(?:unaudited |condensed |\| .*\n)*(?:consolidated"
+    r"|balance|statements))",
     re.M,
 )
 _SHORT_NAMES = re.compile(
@@ -45,7 +47,8 @@ _ENDED = re.compile(
 _COVER = re.compile(r"(?i)(?:annual|quarterly)\s+report\s+(?:pursuant|under)|^.{0,200}annual report")
 _SIGNED = re.compile(
     r"(?:^|\bDated?:? |签署日期[: ]?|报[送出]日期[: ]?|(?:北京|上海|香港|深圳)[ ,]{1,2})"
-    r"(?P<day>[A-Z][a-z]{2,8} \d\d?, 20\d\d|\d\d? [A-Z][a-z]{2,8} 20\d\d|[\d二][\d 〇○零一二三四五六七八九十年月]{8,16}日)(?= ?$| By| /s/)"
+    r"(?P<day>[A-Z][a-z]{2,8} \d\d?, 20\d\d|\d\d? [A-Z][a-z]{2,8} 20\d\d"
+    r"|[\d二][\d 〇○零一二三四五六七八九十年月]{8,16}日)(?= ?$| By| /s/)"
     r"|于 ?(?P<approved>20[\d 年月]{6,14}日)[^\n。]{0,12}批准",
     re.M,
 )
@@ -161,11 +164,11 @@ def _company(document: PagedDocument, front: str, chinese: bool) -> str | None:
 
 
 def _signed(document: PagedDocument, period_end: date) -> date | None:
-    written = Counter(
-        match["day"] or match["approved"] for page in document.pages for match in _SIGNED.finditer(folded(page.text))
-    )
+    years = {str(period_end.year), str(period_end.year + 1), "二"}
+    lines = (line for page in document.pages for line in page.text.split("\n") if any(year in line for year in years))
+    signatures = filter(None, (_SIGNED.search(folded(line[-300:])) for line in lines))
     days: Counter[date] = Counter()
-    for text, count in written.items():
+    for text, count in Counter(match["day"] or match["approved"] for match in signatures).items():
         for mention in find_dates(text):
             if mention.exact and 7 < (mention.exact - period_end).days <= SIGNED_WITHIN_DAYS:
                 days[mention.exact] += count

@@ -28,8 +28,10 @@ _PARENT = re.compile(r"parent(?:company)?|companyonly|^company|ofthecompany|regi
 _SENTENCE = re.compile(r"。|[□√☑]|如下:?$|[a-z]{3}\.$|[a-z]{3}\. [A-Z][a-z]* [a-z]+ ")
 
 _CHINESE_UNIT = re.compile(
-    r"(?:单位[:均为是 ]{0,4}|^\(?|[(|] ?|以)(?:人民币|港币|美元)? ?(?P<a>十亿|百万|[千万亿])?[港美]?元(?![/每])(?=[ )|列,为]|币种|人民币|$)"
-    r"|(?:人民币|港币) ?(?P<b>十亿|百万|[千万亿])元(?=[ )|]|$)|(?<![\d ])(?P<c>百万|千)[港美]元| (?P<d>百万|千)[港美]元 "
+    r"(?:单位[:均为是 ]{0,4}|^\(?|[(|] ?|以)(?:人民币|港币|美元)? ?(?P<a>十亿|百万|[千万亿])?[港美]?元(?![/每])"
+    r"(?=[ )|列,为]|币种|人民币|$)"
+    r"|(?:人民币|港币) ?(?P<b>十亿|百万|[千万亿])元(?=[ )|]|$)|(?<![\d ])(?P<c>百万|千)[港美]元| (?P<d>百万"
+    r"|千)[港美]元 "
 )
 _ENGLISH_UNIT = re.compile(
     r"(?P<shares>shares? (?:data |amounts )?(?:are |reflected |which )*in )?"
@@ -54,19 +56,25 @@ _NUMERAL = r"[一二三]?十[一二三四五六七八九]?|[一二三四五六�
 _THIS = r"(?:本|当)(?:报告)?(?:期|年度?)"
 _THAT = r"(?:上|去)(?:一?年度?)?(?:同期|期)?"
 _WORD = re.compile(
-    rf"""(?P<change>(?:{_THIS}|{_YEAR}年|年初至报告期|期末)(?:期?末|金额|数)?[比较与](?:{_THAT}|{_YEAR}年|年初|期初)?(?:期?末)?
-            |同比|增减|变动|变化|增[长幅]|{_YEAR}\ ?(?:vs\.?|versus|v\.|over|compared\ (?:to|with)|to|/)\ ?{_YEAR}
+    rf"""(?P<change>(?:{_THIS}|{_YEAR}年|年初至报告期|期末)(?:期?末|金额|数)?
+            [比较与](?:{_THAT}|{_YEAR}年|年初|期初)?(?:期?末)?
+            |同比|增减|变动|变化|增[长幅]
+            |{_YEAR}\ ?(?:vs\.?|versus|v\.|over|compared\ (?:to|with)|to|/)\ ?{_YEAR}
             |change|increase|decrease|variance|growth|better|worse)
       | (?P<iso>{_YEAR}[-/.]\d\d?[-/.]\d\d?)|(?P<slashed>\d\d?[-/.]\d\d?[-/.]{_YEAR})
       | (?P<year>(?<![\d.$]){_YEAR}(?!\d|[,.]\d)|二[零〇○][零〇○一二三四][零〇○一二三四五六七八九])
             (?P<suffix>年?(?:年?末|年?度|底|(?=半年)|))
       | (?P<day>(?:{_NUMERAL})月(?:{_NUMERAL})日|{_MONTH}\ ?[0-3]?\d(?!\d)|(?<!\d)[0-3]?\d\ {_MONTH}(?![a-z]))
       | (?P<span>\d\d?月?[-—–~至]\d\d?月|半年度?|上半年|前三季度|第?[一二三四]季度|(?<![a-z])(?:h1|q[1-4])(?!\d))
-      | (?P<length>(?:three|six|nine|twelve|thirteen|twenty-six|thirty-nine|fifty-(?:two|three)|\d\d?)[- ]?(?:months?|weeks?)
-            |(?:[三六九]|十二|\d\d?)个月|止年度|quarters?|(?<!half[- ])years?(?![- ]to)|fiscal(?!\ quarter)|half[- ]year)
-      | (?P<relative>年初[至到]报告期末|{_THIS}期?末|期末|年末|(?:上|去)(?:一?年度?|期)期?末|期初|年初|{_THIS}|上年同期|去年同期|上年度?|上期)
+      | (?P<length>(?:three|six|nine|twelve|thirteen|twenty-six|thirty-nine|fifty-(?:two|three)|\d\d?)
+            [- ]?(?:months?|weeks?)
+            |(?:[三六九]|十二|\d\d?)个月|止年度|quarters?
+            |(?<!half[- ])years?(?![- ]to)|fiscal(?!\ quarter)|half[- ]year)
+      | (?P<relative>年初[至到]报告期末|{_THIS}期?末|期末|年末|(?:上|去)(?:一?年度?|期)期?末
+            |期初|年初|{_THIS}|上年同期|去年同期|上年度?|上期)
             (?=[数额金余发账\ |(\d本上年期调增变同合公]|$)
-      | (?P<version>(?:调整|重述|追溯)[前后]|[经已(]重[列述]|as\ (?:previously\ |originally\ )?reported|restated|as\ (?:revised|adjusted))
+      | (?P<version>(?:调整|重述|追溯)[前后]|[经已(]重[列述]|as\ (?:previously\ |originally\ )?reported
+            |restated|as\ (?:revised|adjusted))
       | (?P<scope>合并|本集团|母公司|本公司|本行|公司|银行)
       | (?P<note>附注|注释|notes?)
       | (?P<share>%|比[例重]|占|percent)

@@ -6,16 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from jarvis_assets.core.chinese import simplified
-from jarvis_assets.core.text import fold_width
 from jarvis_assets.documents.pages_records import Page, PagedDocument
+from jarvis_assets.financials.folding import folded
 
 HAN = re.compile("[\u4e00-\u9fff]")
 JOINT = "\x01"
 """Stands where a line break fell inside a cell, so that offsets still fit the page."""
 
-_SAME_LENGTH = str.maketrans({"−": "-", "‐": "-", "\u200b": " ", "\t": "|", "’": "'", "‘": "'", "﹕": ":", "︰": ":"})
-_TRADITIONAL = re.compile("[資產負債報務為與額綜營]")
 _SIGN = r"(?:(?:US|HK)?\$|[€£¥￥])"
 _CELL = re.compile(
     rf"""(?<![^\s|$)])(?:
@@ -33,6 +30,7 @@ _BETWEEN_CELLS = re.compile(r"[\s|$]*(?:(?:\([a-z]\)|pts?\.?|ppts?|bps|%)[\s|$]*
 _WRAPPED_NUMBER = re.compile(r"(?<![\d,.])\d{1,3}(?:\n?,(?:\n?\d){3}){1,5}(?:\n?\.(?:\n?\d){2})?(?![\d,.])")
 _WRAPPED_POINTS = re.compile(r"(?:增加|减少|上升|下降|提高|降低)\s?[\d.]{1,8}\s?个\s?百\s?分\s?点")
 _WRAPPED_MINUS = re.compile(r"(?<![^\s])-\n(?=\d[\d,\x01]{0,24}\.\x01?\d)")
+_MAY_END_A_ROW = re.compile(r"\d(?:,\d{3}|.{0,9}$)|[-—–]\W*$")
 _BARE_YEAR = re.compile(r"(?:19[89]|20[0-4])\d")
 _PAGE_NUMBER = re.compile(r"[-–\s]*(?:F-|第 ?)?\d{1,4}(?: ?[/页] ?[共\d 页]*)?[-–\s]*|table of contents", re.I)
 LONGEST_ROW = 600
@@ -72,14 +70,6 @@ def is_chinese(document: PagedDocument) -> bool:
     return len(HAN.findall(sample)) > len(sample) / 25
 
 
-def folded(text: str) -> str:
-    """Half-width and simplified, at the same length."""
-    text = fold_width(text).translate(_SAME_LENGTH)
-    if _TRADITIONAL.search(text) and len(converted := simplified(text)) == len(text):
-        return converted
-    return text
-
-
 def lines_of(document: PagedDocument) -> Iterator[Line]:
     """In reading order, without page numbers and running heads."""
     rejoin = document.format == "pdf" and is_chinese(document)
@@ -108,7 +98,7 @@ def _rejoined(text: str) -> str:
 
 def _line(page: Page, start: int, text: str) -> Line:
     end = start + len(text)
-    run = _longest_run(text) if len(text) <= LONGEST_ROW else []
+    run = _longest_run(text) if len(text) <= LONGEST_ROW and _MAY_END_A_ROW.search(text) else []
     if not run or _heads_columns(run):
         return Line(page, start, end, text.strip(" |"))
     remark = text[run[-1].end() :].strip(" |$")

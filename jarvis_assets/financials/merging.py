@@ -9,9 +9,7 @@ from typing import TypeVar
 from jarvis_assets.core.text import plain
 from jarvis_assets.financials.checks import agree, doubt_about
 from jarvis_assets.financials.fiscal import near
-from jarvis_assets.financials.lines import folded
-from jarvis_assets.financials.metrics import catalogue
-from jarvis_assets.financials.reconciling import as_earlier
+from jarvis_assets.financials.folding import folded
 from jarvis_assets.financials.records import Doubt, Figure, Filing, Financials, Printed
 from jarvis_assets.financials.wording import worded
 
@@ -96,12 +94,11 @@ def _latest(found: Sequence[tuple[Figure, Filing]]) -> tuple[list[Figure], list[
                 )
             else:
                 figures.append(_with_history([figure for figure, _ in versions]))
-    order = {name: index for index, name in enumerate(catalogue().metrics)}
     return sorted(
         figures,
         key=lambda figure: (
             figure.company,
-            order[figure.metric],
+            figure.metric,
             -figure.period_end.toordinal(),
             -(figure.months or 0),
         ),
@@ -129,7 +126,7 @@ def _with_history(versions: list[Figure]) -> Figure:
         if figure.currency != current.currency and figure.currency and current.currency:
             current = figure
         elif not agree(figure, current):
-            history = {old.value: old for old in (*figure.earlier, *current.earlier, as_earlier(current))}
+            history = {old.value: old for old in (*figure.earlier, *current.earlier, current.as_earlier())}
             history.pop(figure.value, None)
             current = figure.model_copy(update={"restated": True, "earlier": tuple(history.values())})
         elif figure.step <= current.step and (figure.page or not current.page):

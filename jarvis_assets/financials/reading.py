@@ -1,9 +1,10 @@
 """Files in, figures out. What a file yields is kept by its content, so a second question costs no parsing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from functools import cache as memoized
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
 from pydantic import ValidationError
 
@@ -15,14 +16,18 @@ from jarvis_assets.documents.limits import Unreadable
 from jarvis_assets.documents.pages import read_pages, remember
 from jarvis_assets.financials.merging import merge
 from jarvis_assets.financials.records import Financials
-from resources.ocr import Ocr
 
+if TYPE_CHECKING:
+    from resources.ocr import Ocr
+
+OcrSource: TypeAlias = "Ocr | Callable[[], Ocr] | None"
+"""A function puts off loading the settings, which takes longer than answering from the cache."""
 STATEMENT_TOTALS = {"net_profit", "total_assets", "operating_cash_flow", "liabilities_and_equity"}
 """If one of these is missing, a statement may be among the scanned pages."""
 
 
 def read_financials(
-    paths: Sequence[Path], *, ocr: Ocr | None = None, cache: Path | None = None, as_of: date | None = None
+    paths: Sequence[Path], *, ocr: OcrSource = None, cache: Path | None = None, as_of: date | None = None
 ) -> Financials:
     """Raises InputError for a file that cannot be used."""
     names = [path.name for path in paths]
@@ -34,7 +39,7 @@ def read_financials(
 
 
 def read_file(
-    path: Path, *, ocr: Ocr | None = None, cache: Path | None = None, as_of: date | None = None, name: str | None = None
+    path: Path, *, ocr: OcrSource = None, cache: Path | None = None, as_of: date | None = None, name: str | None = None
 ) -> Financials:
     """One file's part for `merge`. `as_of` matters here only to company facts, which hold many filings."""
     name = name or path.name
@@ -43,8 +48,7 @@ def read_file(
     except Unreadable as error:
         raise refusal(name, error) from error
     facts = name.lower().endswith(".json") or content[:40].lstrip(b"\xef\xbb\xbf \t\r\n{").startswith(b'"cik"')
-    variant = (str(as_of),) if facts else ocr.engines if ocr else ()
-    entry = cache and entry_path(cache, digest_of(content), name, (_version(), name, *variant))
+    entry = cache and entry_path(cache, digest_of(content), name, (_version(), name, str(as_of if facts else None)))
     if entry and (known := _recall(entry)):
         return known
     if facts:
@@ -58,20 +62,21 @@ def read_file(
     return financials
 
 
-def _from_pages(path: Path, name: str, ocr: Ocr | None, cache: Path | None) -> tuple[Financials, bool]:
-    """OCR takes seconds a page, so it runs only if the text layer leaves a statement out."""
+def _from_pages(path: Path, name: str, ocr: OcrSource, cache: Path | None) -> tuple[Financials, bool]:
+    """The figures, and whether OCR could add nothing to them. It takes seconds a page, so it runs only if needed."""
     from jarvis_assets.financials.extraction import financials_of
 
     try:
         document = read_pages(path, cache=cache, name=name)
         financials = financials_of(document)
-        if not document.gaps or {figure.metric for figure in financials.figures} >= STATEMENT_TOTALS or not ocr:
-            return financials, not any(gap.retry for gap in document.gaps)
+        complete = not document.gaps or {figure.metric for figure in financials.figures} >= STATEMENT_TOTALS
+        if complete or not ocr:
+            return financials, complete
     except InputError:
         if not ocr:
             raise
-    document = read_pages(path, ocr=ocr, cache=cache, name=name, thorough=True)
-    return financials_of(document), not any(gap.retry for gap in document.gaps)
+    document = read_pages(path, ocr=ocr() if callable(ocr) else ocr, cache=cache, name=name, thorough=True)
+    return financials_of(document), not any(gap.retry or gap.scanned_page for gap in document.gaps)
 
 
 @memoized

@@ -7,7 +7,7 @@ keeps out segments, subsidiaries, pro forma figures and percentages that carry t
 from datetime import date
 
 from jarvis_assets.financials.checks import agree, checked, doubt_about
-from jarvis_assets.financials.records import Doubt, EarlierValue, Figure, Scope, Unit
+from jarvis_assets.financials.records import Doubt, Figure, Scope, Unit
 from jarvis_assets.financials.statements import Reading, Standing
 from jarvis_assets.financials.wording import worded
 
@@ -17,10 +17,6 @@ MOST_PAGES_NAMED = 3
 
 def key_of(figure: Figure) -> Key:
     return figure.scope, figure.metric, figure.months, figure.period_end
-
-
-def as_earlier(figure: Figure) -> EarlierValue:
-    return EarlierValue(**{name: getattr(figure, name) for name in EarlierValue.model_fields})
 
 
 def reconcile(readings: list[Reading], tagged: list[Figure]) -> tuple[list[Figure], list[Doubt], list[Reading]]:
@@ -101,7 +97,7 @@ def _confirmed(figure: Figure, other: Figure) -> Figure:
 def _settle(figure: Figure, summary: Figure) -> tuple[Figure | None, Doubt | None]:
     """The statement against the table of key figures."""
     if summary.restated and (summary.checks or not figure.checks):
-        return summary.model_copy(update={"earlier": summary.earlier or (as_earlier(figure),)}), None
+        return summary.model_copy(update={"earlier": summary.earlier or (figure.as_earlier(),)}), None
     details = {
         "page": figure.page,
         "value": f"{figure.value:,f}",

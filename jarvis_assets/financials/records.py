@@ -77,6 +77,9 @@ class Figure(Printed):
     checks: tuple[str, ...] = ()
     """The identities, growth rates and other tables that confirm it."""
 
+    def as_earlier(self) -> EarlierValue:
+        return EarlierValue(**{name: getattr(self, name) for name in EarlierValue.model_fields})
+
 
 class Segment(Printed):
     """Revenue of one line of business, product, region or channel."""

@@ -26,10 +26,13 @@ _AXIS = re.compile(rf"(?:^|主营业务|按)分?({'|'.join(_AXES)})(?:情况|分
 _COLUMN_WORDS = re.compile(r"增减|同期|比上|比重|[(]%[)]|毛利率|营业[收成]|^[年上减增期%()]+$|百分点")
 _SUBTOTAL = re.compile(r"^(?:sub)?total|合计|小计|总计")
 _REGION = re.compile(
-    r"(?i)united states|\bu\.s\b|international|europe|asia|america|china|japan|foreign|domestic|emea|canada|world|united kingdom|germany|africa|east|oceania|emerging|taiwan|singapore|countries|^other$|laap|境[内外]|国[内外]|中国"
+    r"(?i)united states|\bu\.s\b|international|europe|asia|america|china|japan|foreign|domestic|emea|canada|world"
+    r"|united kingdom|germany|africa|east|oceania|emerging|taiwan|singapore|countries|^other$|laap|境[内外]"
+    r"|国[内外]|中国"
 )
 _NOT_A_SEGMENT = re.compile(
-    r"(?i)\b(?:cost|expenses?|profit|margin|quarter|interest income|over time|point in time|gross|allowances?|returns|20\d\d)\b|成本|费用|利润|季度"
+    r"(?i)\b(?:cost|expenses?|profit|margin|quarter|interest income|over time|point in time|gross|allowances?"
+    r"|returns|20\d\d)\b|成本|费用|利润|季度"
 )
 _PROFIT = re.compile(r"operatingincome|incomefromoperations|segmentincome|ebit(?!da)|分部(?:业绩|利润)|经营利润")
 _AFTER_SEGMENTS = re.compile("销售量|产销量|成本构成|成本分析|实物销售|主要销售客户|占营业成本")
@@ -145,7 +148,7 @@ def _segment(table: Table, row: Row, column: Column, setting: Setting, **facts: 
 def _summing_to_revenue(
     tables: list[Table], revenues: list[Figure], setting: Setting, numbers: Iterator[int]
 ) -> list[Segment]:
-    """Anywhere else, segments are the rows that add up to a row holding the company's revenue in two periods or more."""
+    """Anywhere else, segments are the rows that add up to the company's revenue in two periods or more."""
     segments: list[Segment] = []
     seen: set[frozenset[Decimal | None]] = set()
     for at, table in enumerate(tables):
@@ -186,8 +189,9 @@ def _breakdown(
 def _revenue_places(row: Row, power: int, revenues: list[Figure]) -> dict[Column, Cell]:
     """The numbers themselves say which column is which period, however wide the heading."""
     places: dict[Column, Cell] = {}
+    least = min((figure.value for figure in revenues), default=Decimal(0)) / 2
     for index, cell in enumerate(row.cells):
-        if not cell.value or cell.percent:
+        if not cell.value or cell.percent or cell.value.scaleb(power) < least:
             continue
         value, step = cell.value.scaleb(power), cell.step.scaleb(power)
         for figure in revenues:

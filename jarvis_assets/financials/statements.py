@@ -28,10 +28,12 @@ _SIGNATURES: dict[Statement, tuple[set[str], ...]] = {
     "cash_flow": ({"operating_cash_flow"}, {"financing_cash_flow"}, {"investing_cash_flow", "net_change_in_cash"}),
 }
 _SUMMARY = re.compile(
-    r"主要会计数据|主要财务(?:数据|指标)|财务(?:摘要|概要)|关键指标|(?i:selected (?:consolidated )?financial data|financial highlights)"
+    r"主要会计数据|主要财务(?:数据|指标)|财务(?:摘要|概要)|关键指标|(?i:selected (?:consolidated )?financial data"
+    r"|financial highlights)"
 )
 _SOMEONE_ELSE = re.compile(
-    r"(?i:parent company|parent only|guarantor|deed of cross|pro forma|summarized|investees?\b|as a percentage of)|子公司|联营|合营"
+    r"(?i:parent company|parent only|guarantor|deed of cross|pro forma|summarized|investees?\b|as a percentage of)"
+    r"|子公司|联营|合营"
 )
 _CENTS = re.compile(r"仙|[(币]分\)?|(?i:\bcents\b)")
 GROWTH_CHECK = "printed growth rate"

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from statistics import median
 
 from jarvis_assets.documents.pages_records import Page
@@ -97,7 +98,7 @@ def _column_edges(rows: list[Row], width: int) -> dict[int, list[float]]:
 
 
 def _by_position(cells: tuple[Cell, ...], edges: list[float]) -> dict[int, Cell] | None:
-    gaps = [right - left for left, right in zip(edges, edges[1:], strict=False)]
+    gaps = [right - left for left, right in pairwise(edges)]
     if not gaps or min(gaps) <= 0:
         return None
     placed: dict[int, Cell] = {}

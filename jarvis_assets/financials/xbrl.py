@@ -12,7 +12,6 @@ from jarvis_assets.core.ids import digest_of
 from jarvis_assets.documents.pages_records import PagedDocument, TaggedValue
 from jarvis_assets.financials.checks import checked
 from jarvis_assets.financials.metrics import catalogue
-from jarvis_assets.financials.reconciling import as_earlier
 from jarvis_assets.financials.records import Doubt, Figure, Filing, Financials, Unit
 from jarvis_assets.financials.wording import worded
 
@@ -168,7 +167,7 @@ def _latest(history: list[tuple[int, Figure]]) -> Figure:
         if not versions or (figure.value != versions[-1].value and not rounded):
             versions.append(figure)
     *earlier, current = versions
-    return current.model_copy(update={"restated": bool(earlier), "earlier": tuple(map(as_earlier, earlier))})
+    return current.model_copy(update={"restated": bool(earlier), "earlier": tuple(map(Figure.as_earlier, earlier))})
 
 
 def _with_sole_owner(figures: list[Figure]) -> list[Figure]:
