@@ -34,15 +34,20 @@ class ExampleResult:
     text: str
     should_fire: bool
     fired: bool
+    why: str
+    """The reasons of the verdicts, or else the rule's result."""
 
 
 def try_examples(rule: Rule, library: Library) -> list[ExampleResult]:
     alone = replace(library, rules={rule.id: rule})
-    return [
-        ExampleResult(text, should_fire, bool(judge_example(text, alone, rule.example_section).findings()))
-        for should_fire, texts in [(True, rule.fires), (False, rule.passes)]
-        for text in texts
-    ]
+    results = []
+    for should_fire, texts in [(True, rule.fires), (False, rule.passes)]:
+        for text in texts:
+            judged = judge_example(text, alone, rule.example_section)
+            (result,) = judged.rule_results
+            why = " ".join(verdict.reason for verdict in judged.verdicts) or f"{result.status} {result.detail}".strip()
+            results.append(ExampleResult(text, should_fire, bool(judged.findings()), why))
+    return results
 
 
 def judge_example(text: str, library: Library, section: Section = Section.TECHNICAL) -> Judged:

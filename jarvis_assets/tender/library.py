@@ -49,8 +49,8 @@ def load_library(user_folder: Path | None = None) -> Library:
     users_files = _users_rule_files(user_folder)
     for path in [*sorted(DATA.glob("rules/*/*.toml")), *users_files]:
         rule = _load_users_rule(path) if path in users_files else load_shipped(path, Rule)
-        if rule.id in rules:
-            raise InputError(f"{path}: the id {rule.id} is already used by {files[rule.id]}; choose another")
+        if taken := next((file for name, file in files.items() if name.upper() == rule.id.upper()), None):
+            raise InputError(f"{path}: the id {rule.id} is already used by {taken}; choose another")
         rules[rule.id], files[rule.id] = rule, path
     profiles = [load_shipped(path, DomainProfile) for path in sorted(DATA.glob("profiles/*.toml"))]
     library = Library(
