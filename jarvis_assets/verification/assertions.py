@@ -79,7 +79,7 @@ def assertions_of(clause: Clause, sentence: str, context: Context) -> tuple[list
     for run in runs:
         is_share = clause.has(Kind.SHARE) and _is_rate(run.numbers[0]) and _follows_share(clause, run)
         listed = _spread(replace(seed, whole=other if is_share else None), run, companies, clause)
-        if not listed or (is_share and not other):
+        if not listed or (is_share and (not other or other.words == subjects[0].words)):
             return [], after
         assertions += listed
 

@@ -16,9 +16,8 @@ from jarvis_assets.financials.tables import Row, Table, tables_of
 from jarvis_assets.retrieval.terms import has_han
 from jarvis_assets.verification.clauses import Subject, listed_words, words_of
 from jarvis_assets.verification.companies import Company
-from jarvis_assets.verification.figures import period_label
 from jarvis_assets.verification.grids import grid_columns
-from jarvis_assets.verification.periods import Span, When
+from jarvis_assets.verification.periods import Span, When, period_label
 from jarvis_assets.verification.records import Proof
 from jarvis_assets.verification.sentences import sentence_spans
 from jarvis_assets.verification.tokens import SIGNS, Lexicon, stems

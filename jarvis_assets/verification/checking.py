@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from jarvis_assets.verification.assertions import Assertion, Context, assertions_of
-from jarvis_assets.verification.clauses import Clause, clauses_of, listed_words, subject_of
+from jarvis_assets.verification.clauses import Clause, clauses_of, listed_words, subject_of, words_of
 from jarvis_assets.verification.companies import Company
 from jarvis_assets.verification.comparing import Comparison, compare, likely_slip, other_period
 from jarvis_assets.verification.evidence import Evidence
@@ -111,6 +111,8 @@ class _SentenceCheck:
         assertions, self.context = assertions_of(clause, self.text, before)
         parts = [self._assertion(assertion, clause, text) for assertion in assertions]
         numeric = clause.has(Kind.NUMBER)
+        if not clause.predicates and words_of(clause.tokens) <= listed_words("framing"):
+            return []  # "Despite the challenges" asserts nothing of its own.
         is_open = worst(part.verdict for part in parts) == Finding.UNVERIFIABLE and not (numeric and parts)
         if is_open and (
             proof := self.evidence.prose.saying(clause, text, replace(self.context, subjects=before.subjects))

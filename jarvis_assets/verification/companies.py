@@ -1,7 +1,8 @@
 """The companies that the files are about: what they are called, and how they count their years."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -16,9 +17,10 @@ _LEGAL_FORM = re.compile(
     r"|l\.p|n\.v|s\.a|holdings?|group)\b\.?|\.com)+$"
     r"|(?:集团|控股)?(?:股份)?有限(?:责任)?公司$"
 )
-_SHARED_FIRST_WORDS = re.compile(
-    r"(?i)american|general|united|first|national|international|best|bank|china|new|global|foot"
+_INCORPORATED = re.compile(
+    r"\b(?!(?i:the (?:company|corporation)))(?:[A-Z][\w&-]{1,20} (?:of )?){0,3}[A-Z][\w&-]{1,20},? (?i:inc|corporation|company)\b"
 )
+_SHARED_FIRST_WORDS = re.compile(r"(?i)american|general|united|first|national|international|best|bank|china|new|global")
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,13 @@ def company_names(financials: Financials) -> dict[str, str]:
         for name in (company, *aliases, *_short_names(company, aliases)):
             owners.setdefault(name.lower(), set()).add(company)
     return {name: next(iter(owner)) for name, owner in owners.items() if len(owner) == 1 and len(name) > 1}
+
+
+def most_mentioned(pages: Sequence[str]) -> list[str]:
+    """The names of the company that the pages mention clearly more often than any other."""
+    counts = Counter(name.upper().removeprefix("THE ") for page in pages for name in _INCORPORATED.findall(page))
+    (first, most), (_, second) = [*counts.most_common(2), ("", 0), ("", 0)][:2]
+    return [first, *_short_names(first, ())] if most > 2 and most >= 2 * second else []
 
 
 def _short_names(company: str, aliases: tuple[str, ...]) -> Iterator[str]:

@@ -10,8 +10,8 @@ from jarvis_assets.verification.assertions import RATE_UNITS, Assertion, Role
 from jarvis_assets.verification.clauses import listed_words
 from jarvis_assets.verification.companies import Company
 from jarvis_assets.verification.evidence import Evidence
-from jarvis_assets.verification.figures import combine, is_one_period, period_label
-from jarvis_assets.verification.periods import When
+from jarvis_assets.verification.figures import combine, is_one_period
+from jarvis_assets.verification.periods import When, period_label
 from jarvis_assets.verification.records import Finding
 from jarvis_assets.verification.rounding import Fit, fit, in_unit, is_other_currency
 from jarvis_assets.verification.tokens import SIGNS, Kind, stems

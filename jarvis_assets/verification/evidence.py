@@ -16,7 +16,7 @@ from jarvis_assets.financials.records import Financials
 from jarvis_assets.retrieval.ranking import shown
 from jarvis_assets.verification.cells import CellBook
 from jarvis_assets.verification.clauses import Subject
-from jarvis_assets.verification.companies import Company, companies_of, company_names
+from jarvis_assets.verification.companies import Company, companies_of, company_names, most_mentioned
 from jarvis_assets.verification.figures import FigureBook, combine, is_one_period, metric_names
 from jarvis_assets.verification.periods import When
 from jarvis_assets.verification.prose import ProseBook
@@ -34,7 +34,7 @@ class Evidence:
     def __init__(self, financials: Financials, documents: Sequence[PagedDocument] = ()) -> None:
         self.companies = companies_of(financials)
         self.figures = FigureBook(financials)
-        self.lexicon = Lexicon(metric_names(), company_names(financials))
+        self.lexicon = Lexicon(metric_names(), company_names(financials) | _unnamed(financials, documents))
         self._owners = {filing.file: self.companies.get(filing.company) for filing in financials.filings}
         self._take(documents)
 
@@ -80,13 +80,26 @@ class Evidence:
             own = [document for document in self.documents if self._owners.get(document.name) == company]
             self._cells[company.name] = CellBook(company, own, self.lexicon)
         found += self._cells[company.name].values(subject, when)[:_MOST_CANDIDATES]
-        if not found and "margin" in subject.words:
+        if not subject.metrics:
+            found += self.prose.values(subject, when, company)
+        if all(value.guessed for value in found) and "margin" in subject.words:
             profit = replace(subject, words=subject.words - {"margin"})
             margins = combine(
                 share, self._values(company, profit, when, language), self._values(company, _REVENUE, when, language)
             )
-            return [replace(value, firm=False) for value in margins if is_one_period(value)]
+            found += [replace(value, firm=False) for value in margins if is_one_period(value)]
         return found
+
+
+def _unnamed(financials: Financials, documents: Sequence[PagedDocument]) -> dict[str, str]:
+    """An excerpt without a cover goes by its file's name, and a draft by the company that it mentions most."""
+    unnamed = {filing.file: filing.company for filing in financials.filings if filing.company == Path(filing.file).stem}
+    return {
+        name: unnamed[document.name]
+        for document in documents
+        if document.name in unnamed
+        for name in most_mentioned([page.text for page in document.pages])
+    }
 
 
 def read_evidence(paths: Sequence[Path], *, ocr: Ocr | None = None, cache: Path | None = None) -> Evidence:

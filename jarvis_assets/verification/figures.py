@@ -12,7 +12,7 @@ from jarvis_assets.core.quantities import PERCENT, plain_number
 from jarvis_assets.financials.metrics import catalogue
 from jarvis_assets.financials.records import EarlierValue, Figure, Financials, Scope, Unit
 from jarvis_assets.verification.companies import Company
-from jarvis_assets.verification.periods import Span, When
+from jarvis_assets.verification.periods import Span, When, period_label
 from jarvis_assets.verification.records import Proof
 from jarvis_assets.verification.tokens import shipped_words
 from jarvis_assets.verification.values import (
@@ -41,12 +41,6 @@ def metric_names() -> dict[str, tuple[str, ...]]:
         names |= dict.fromkeys(listed.split("|"), tuple(keys.split("|")))
     names |= {name.replace("的", ""): meanings for name, meanings in names.items() if "的" in name}
     return names
-
-
-def period_label(span: Span) -> str:
-    return (
-        f"FY{span.fiscal_year}" if span.months == 12 else f"{span.months}M {span.end}" if span.months else str(span.end)
-    )
 
 
 def combine(operation: Operation, lefts: Sequence[Value], rights: Sequence[Value]) -> list[Value]:

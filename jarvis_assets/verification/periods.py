@@ -80,6 +80,12 @@ class When:
         return ends_then and (not span.months or span.months == (self.months or self.elapsed or 12))
 
 
+def period_label(span: Span) -> str:
+    return (
+        f"FY{span.fiscal_year}" if span.months == 12 else f"{span.months}M {span.end}" if span.months else str(span.end)
+    )
+
+
 _COUNTS = {"three": 3, "six": 6, "nine": 9, "twelve": 12, "三": 3, "六": 6, "九": 9, "十二": 12}
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "一": 1, "二": 2, "三": 3, "四": 4}
 _NOT_A_YEAR = r"(?![\d%]|[.,]\d|[ ]?(?:[万亿元人名股家个户吨]|千|百万|美元|million|billion|thousand|percent))"

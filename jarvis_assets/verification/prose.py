@@ -2,25 +2,27 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
+from jarvis_assets.core.quantities import plain_number
 from jarvis_assets.core.text import plain
 from jarvis_assets.documents.pages_records import Page, PagedDocument
 from jarvis_assets.retrieval.layout import is_title, split_row
 from jarvis_assets.retrieval.ranking import best_first, bm25
 from jarvis_assets.retrieval.terms import has_han, query_terms, searchable
 from jarvis_assets.verification.assertions import Assertion, Context, Role, assertions_of
-from jarvis_assets.verification.clauses import Clause, clauses_of, listed_words, words_of
+from jarvis_assets.verification.clauses import Clause, Subject, clauses_of, listed_words, words_of
 from jarvis_assets.verification.companies import Company
-from jarvis_assets.verification.periods import When
+from jarvis_assets.verification.periods import When, period_label
 from jarvis_assets.verification.records import Proof
 from jarvis_assets.verification.rounding import Fit, fit, in_unit
 from jarvis_assets.verification.sentences import sentence_spans
 from jarvis_assets.verification.tokens import SIGNS, Kind, Lexicon, Token
+from jarvis_assets.verification.values import Value
 
-_CANDIDATES = 12
+_CANDIDATES = 20
 _LONGEST_SENTENCE = 1500
 _FEWEST_WORDS = 2
 _FEWEST_CHARACTERS = 6
@@ -50,7 +52,7 @@ class _Said:
     around: frozenset[str]
     """The words of its sentence."""
     near: frozenset[str]
-    """Those, and the words of the sentences before and after."""
+    """Those, and the words of the two sentences before and after."""
     when: When | None
     speaker: tuple[str, ...]
 
@@ -92,19 +94,37 @@ class ProseBook:
     def saying(self, clause: Clause, text: str, context: Context) -> Proof | None:
         return self._first(text, context.company, lambda said: _says(said, clause, context))
 
+    def values(self, subject: Subject, when: When, company: Company) -> Iterator[Value]:
+        """Amounts that sentences give the subject in that period, as inputs for a change or a share."""
+        for said in self._clauses_near(f"{subject.text} {when.year}"):
+            dated = said.sentence.company == company and any(clause.has(Kind.PERIOD) for clause in said.clauses)
+            for theirs in said.assertions if dated and said.speaker == (company.name,) else ():
+                quantity = theirs.number.quantity if theirs.number and theirs.role == Role.LEVEL else None
+                span = company.span_of(theirs.whens[0])
+                if quantity and span and when.covers(span) and not theirs.whole and _is_about(subject, theirs, said):
+                    written = {
+                        "value": plain_number(quantity.value),
+                        "unit": quantity.unit,
+                        "period": period_label(span),
+                    }
+                    inputs = ((subject.text, said.sentence.proof.model_copy(update=written)),)
+                    span = replace(span, months=None)
+                    yield Value(quantity.value, quantity.unit, inputs=inputs, span=span, firm=False, guessed=True)
+
     def _first(self, text: str, company: Token | None, test: Callable[[_Said], bool]) -> Proof | None:
+        spoken = (said for said in self._clauses_near(text) if not company or company.meanings == said.speaker != ())
+        return next((said.sentence.proof for said in spoken if test(said)), None)
+
+    def _clauses_near(self, text: str) -> Iterator[_Said]:
         for at in self._nearest(text):
             if at not in self._parsed:
                 self._parsed[at] = list(self._parse(at))
-            for said in self._parsed[at]:
-                if (not company or company.meanings == said.speaker != ()) and test(said):
-                    return said.sentence.proof
-        return None
+            yield from self._parsed[at]
 
     def _parse(self, at: int) -> Iterator[_Said]:
         sentence = self._sentences[at]
         beside = " ".join(
-            other.text for other in self._sentences[max(at - 1, 0) : at + 2] if other.page is sentence.page
+            other.text for other in self._sentences[max(at - 2, 0) : at + 3] if other.page is sentence.page
         )
         near = words_of(self._lexicon.label(beside))
         # A line break inside a Chinese word is not a space.
@@ -169,18 +189,22 @@ def _states(said: _Said, claim: Assertion, clause: Clause) -> bool:
 
 
 def _same_subject(claim: Assertion, theirs: Assertion, said: _Said) -> bool:
-    ours, their = claim.subjects[0], theirs.subjects[0]
-    if len(claim.subjects) + len(theirs.subjects) > 2 or (ours.parent, ours.negative) != (their.parent, their.negative):
+    if len(claim.subjects) > 1 or (claim.whole and theirs.whole and not claim.whole.words <= theirs.whole.words):
         return False
-    if claim.whole and theirs.whole and not claim.whole.words <= theirs.whole.words:
+    return _is_about(claim.subjects[0], theirs, said, exactly=not claim.number)
+
+
+def _is_about(ours: Subject, theirs: Assertion, said: _Said, *, exactly: bool = False) -> bool:
+    their = theirs.subjects[0]
+    if len(theirs.subjects) > 1 or (ours.parent, ours.negative) != (their.parent, their.negative):
         return False
     wanted = ours.words - listed_words("optional")
-    if ours.metrics or not claim.number:
+    if exactly or ours.metrics or any(map(has_han, wanted)):
         return wanted == their.words - listed_words("optional")
     # "Overseas revenue" is not "revenue": what narrows the source's subject must be in the claim too.
-    return (
-        bool(wanted & their.words) and their.modifiers <= ours.words and wanted - listed_words("framing") <= said.near
-    )
+    wanted -= listed_words("framing")
+    is_shared = 2 * len(wanted & their.words) >= len(wanted) > 0
+    return is_shared and their.modifiers <= ours.words and wanted <= said.near
 
 
 def _same_number(ours: Token, theirs: Token) -> bool:

@@ -37,11 +37,11 @@ def fit(amount: Decimal, step: Decimal, hedge: Kind | None, actual: Decimal, err
         return Fit.AGREES
     if hedge == Kind.ABOUT and gap <= min(coarse / 2, amount * _HEDGE_SLACK):
         return Fit.AGREES
-    if gap <= min(coarse / 2, amount * _ROUND_NUMBER_SLACK):
+    is_cut_short = hedge == Kind.ABOUT and gap < step and amount >= 100 * step
+    if is_cut_short or gap <= min(coarse / 2, amount * _ROUND_NUMBER_SLACK):
         return Fit.AGREES
     is_round = coarse > step and gap <= min(coarse / 2, amount * _HEDGE_SLACK / 2)
-    is_cut_short = hedge == Kind.ABOUT and gap < step
-    return Fit.UNCLEAR if is_round or is_cut_short or gap <= step / 2 + error else Fit.DIFFERS
+    return Fit.UNCLEAR if is_round or (hedge and gap < step) or gap <= step / 2 + error else Fit.DIFFERS
 
 
 def in_unit(quantity: Quantity, unit: str | None, *, bare_dollar: bool = False) -> tuple[Decimal, Decimal] | None:

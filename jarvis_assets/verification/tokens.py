@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from jarvis_assets.core.datafiles import DataFile, load_shipped
@@ -14,6 +15,7 @@ from jarvis_assets.retrieval.terms import HAN, simplified, stem
 from jarvis_assets.verification.periods import When, find_periods
 
 _UNIT = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:&[a-z]+)?|[,:;()。、!?%&~≈—–]|\.(?= [a-z]|$)|(?<= )-(?= )")
+_RATIO_NOUNS = ("ratio", "proportion", "percentage", "share")
 _NAME_SUFFIX = re.compile(r",? (?:inc|corp|co|ltd|llc|plc|l\.p)\b\.?|\b(?:vs|approx|u\.s|no)\.", re.ASCII)
 
 
@@ -125,7 +127,7 @@ class Lexicon:
         found += [Token(Kind.PERIOD, a, b, text[a:b], when=when) for a, b, when in find_periods(_blank(text, found))]
         found += [_number(text, quantity) for quantity in find_quantities(_blank(text, found))]
         found += self._phrases(_blank(text, found), sentence)
-        return _with_hedges(sorted(found, key=lambda token: token.start))
+        return _with_ratios(_with_hedges(sorted(found, key=lambda token: token.start)))
 
     def label(self, text: str) -> list[Token]:
         """A table's label, where numbers and dates are part of the name."""
@@ -202,6 +204,19 @@ def _with_hedges(tokens: list[Token]) -> list[Token]:
         else:
             result.append(token)
     return result
+
+
+def _with_ratios(tokens: list[Token]) -> list[Token]:
+    """Marks the "to" of "the ratio of A to B" as a share."""
+    opening = next(
+        (at for at, (a, b) in enumerate(pairwise(tokens)) if a.text in _RATIO_NOUNS and b.text == "of"), None
+    )
+    for at in range(opening + 3, len(tokens) - 1) if opening is not None else ():
+        ahead = next((token for token in tokens[at + 1 :] if token.kind != Kind.GLUE), tokens[at])
+        if tokens[at].text in ("to", "in", "relative to", "compared to", "within") and ahead.kind in NAMING:
+            marked = {opening: Kind.GLUE, at: Kind.SHARE}
+            return [replace(token, kind=marked.get(place, token.kind)) for place, token in enumerate(tokens)]
+    return tokens
 
 
 def _hedge_of(token: Token) -> Kind | None:
