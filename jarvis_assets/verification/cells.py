@@ -14,12 +14,12 @@ from jarvis_assets.financials.lines import Cell, lines_of
 from jarvis_assets.financials.records import Scope
 from jarvis_assets.financials.tables import Row, Table, tables_of
 from jarvis_assets.retrieval.terms import has_han
-from jarvis_assets.verification.clauses import Subject, listed_words, words_of
 from jarvis_assets.verification.companies import Company
 from jarvis_assets.verification.grids import grid_columns
 from jarvis_assets.verification.periods import Span, When, period_label
 from jarvis_assets.verification.records import Proof
 from jarvis_assets.verification.sentences import sentence_spans
+from jarvis_assets.verification.subjects import Subject, listed_words, words_of
 from jarvis_assets.verification.tokens import SIGNS, Lexicon, stems
 from jarvis_assets.verification.values import Value
 
@@ -187,7 +187,8 @@ def _value(series: _Series, dated: _Dated, subject: Subject) -> Value:
     unscaled = is_rate or _UNSCALED.search(series.name) or "#eps_diluted" in series.section
     own_power = power_of(series.name)
     scale = 10 ** (own_power if own_power is not None else 0 if unscaled else table.power or 0)
-    currency = currency_of(row.line.text) or ("CNY" if "元)" in series.name else None if unscaled else table.currency)
+    own_currency = currency_of(row.line.text) if table.layout else None
+    currency = own_currency or ("CNY" if "元)" in series.name else None if unscaled else table.currency)
     proof = Proof(
         file=series.file,
         page=row.page.number,

@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from jarvis_assets.verification.assertions import Assertion, Context, assertions_of
-from jarvis_assets.verification.clauses import Clause, clauses_of, listed_words, subject_of, words_of
+from jarvis_assets.verification.clauses import Clause, clauses_of
 from jarvis_assets.verification.companies import Company
 from jarvis_assets.verification.comparing import Comparison, compare, likely_slip, other_period
 from jarvis_assets.verification.evidence import Evidence
 from jarvis_assets.verification.records import Check, Finding, Part, Proof, worst
 from jarvis_assets.verification.sentences import sentence_spans
+from jarvis_assets.verification.subjects import listed_words, subject_of, words_of
 from jarvis_assets.verification.tokens import Kind
 from jarvis_assets.verification.values import Value
 from jarvis_assets.verification.wording import Wording
 
 LONGEST_STATEMENT = 2000
+_LONGEST_HEADING = 200
 _PASSING_MENTIONS = 5
 
 
@@ -50,11 +53,9 @@ def check_statements(statements: Sequence[Statement | str], evidence: Evidence) 
 def _understood(headings: Sequence[str], evidence: Evidence) -> Context:
     context = Context()
     for heading in headings:
-        tokens = [
-            token
-            for clause in clauses_of(heading[:200], evidence.lexicon, lambda name: evidence.mentions(name) > 0)
-            for token in clause.tokens
-        ]
+        heading = heading[:_LONGEST_HEADING]
+        clauses = clauses_of(evidence.lexicon.tokens(heading), heading, lambda name: evidence.mentions(name) > 0)
+        tokens = [token for clause in clauses for token in clause.tokens]
         companies = sorted(
             (token for token in tokens if token.kind == Kind.COMPANY), key=lambda token: not token.meanings
         )
@@ -91,18 +92,17 @@ class _SentenceCheck:
         return misnamed if worst(part.verdict for part in misnamed) == Finding.CONTRADICTED else parts
 
     def _parts(self, in_files: Callable[[str], bool], *, only_strangers: bool = False) -> list[Part]:
-        clauses = clauses_of(self.text, self.evidence.lexicon, in_files)
+        clauses = clauses_of(self.evidence.lexicon.tokens(self.text), self.text, in_files)
         tokens = [token for clause in clauses for token in clause.tokens]
         named = next((token for token in tokens if token.kind == Kind.COMPANY), None)
         if only_strangers and (not named or named.meanings):
             return []
         # "Revenue rose and costs fell at Acme in 2024": what is named late holds for the first clause too.
-        latest = max(
-            (token.when for token in tokens if token.when and token.when.year),
-            key=lambda when: when.order,
-            default=None,
-        )
-        self.context = replace(self.context, company=named or self.context.company, when=self.context.when or latest)
+        late = [
+            b.when for a, b in pairwise(tokens) if b.when and b.when.year and a.kind not in (Kind.FROM, Kind.VERSUS)
+        ]
+        when = max(late, key=lambda each: each.order) if late and not clauses[0].has(Kind.PERIOD) else None
+        self.context = Context(named or self.context.company, when or self.context.when, self.context.subjects)
         return [part for clause in clauses for part in self._clause(clause)]
 
     def _clause(self, clause: Clause) -> list[Part]:

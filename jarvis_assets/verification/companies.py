@@ -18,7 +18,8 @@ _LEGAL_FORM = re.compile(
     r"|(?:集团|控股)?(?:股份)?有限(?:责任)?公司$"
 )
 _INCORPORATED = re.compile(
-    r"\b(?!(?i:the (?:company|corporation)))(?:[A-Z][\w&-]{1,20} (?:of )?){0,3}[A-Z][\w&-]{1,20},? (?i:inc|corporation|company)\b"
+    r"\b(?!(?i:the (?:company|corporation)))"
+    r"(?:[A-Z][\w&-]{1,20} (?:of )?){0,3}[A-Z][\w&-]{1,20},? (?i:inc|corporation|company)\b"
 )
 _SHARED_FIRST_WORDS = re.compile(r"(?i)american|general|united|first|national|international|best|bank|china|new|global")
 

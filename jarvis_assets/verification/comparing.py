@@ -6,14 +6,15 @@ from decimal import Decimal
 
 from jarvis_assets.core.quantities import PERCENT
 from jarvis_assets.financials.metrics import catalogue
-from jarvis_assets.verification.assertions import RATE_UNITS, Assertion, Role
-from jarvis_assets.verification.clauses import listed_words
+from jarvis_assets.verification.assertions import Assertion
 from jarvis_assets.verification.companies import Company
 from jarvis_assets.verification.evidence import Evidence
 from jarvis_assets.verification.figures import combine, is_one_period
 from jarvis_assets.verification.periods import When, period_label
 from jarvis_assets.verification.records import Finding
+from jarvis_assets.verification.roles import RATE_UNITS, Role
 from jarvis_assets.verification.rounding import Fit, fit, in_unit, is_other_currency
+from jarvis_assets.verification.subjects import listed_words
 from jarvis_assets.verification.tokens import SIGNS, Kind, stems
 from jarvis_assets.verification.values import TIMES, Operation, Value, compound_growth, growth, share, subtract
 from jarvis_assets.verification.wording import Wording
@@ -61,13 +62,12 @@ def _readings(assertion: Assertion, company: Company, evidence: Evidence, langua
 
     whens = [when.seen_from(company.now) for when in assertion.whens]
     currents = at(whens)
-    if assertion.role == Role.LEVEL or not assertion.base or not currents:
+    if assertion.role == Role.LEVEL or not currents:
         return currents
     if assertion.rival:
         pairs = [(a, b) for a in currents for b in evidence.values(company, [assertion.rival], whens, language)]
     else:
-        base = assertion.base.shaped_like(whens[0]) if assertion.base.year else assertion.base.seen_from(whens[0])
-        pairs = _pairs(currents, at([base]))
+        pairs = _pairs(currents, at([assertion.base.measured_from(whens[0])]))
     return [value for pair in pairs for operation in _operations(assertion, pair[0]) if (value := operation(*pair))]
 
 

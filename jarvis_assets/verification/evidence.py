@@ -15,11 +15,11 @@ from jarvis_assets.financials.reading import read_financials
 from jarvis_assets.financials.records import Financials
 from jarvis_assets.retrieval.ranking import shown
 from jarvis_assets.verification.cells import CellBook
-from jarvis_assets.verification.clauses import Subject
 from jarvis_assets.verification.companies import Company, companies_of, company_names, most_mentioned
 from jarvis_assets.verification.figures import FigureBook, combine, is_one_period, metric_names
 from jarvis_assets.verification.periods import When
 from jarvis_assets.verification.prose import ProseBook
+from jarvis_assets.verification.subjects import Subject
 from jarvis_assets.verification.tokens import Lexicon, folded
 from jarvis_assets.verification.values import Value, add, share
 from resources.ocr import Ocr

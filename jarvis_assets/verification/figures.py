@@ -39,6 +39,8 @@ def metric_names() -> dict[str, tuple[str, ...]]:
     for keys, listed in shipped_words().names.items():
         names = {name: meanings for name, meanings in names.items() if name not in listed.split("|")}
         names |= dict.fromkeys(listed.split("|"), tuple(keys.split("|")))
+    # In 收入合计 the last word may instead add up periods.
+    names = {name: meanings for name, meanings in names.items() if not (name.endswith("合计") and name[:-2] in names)}
     names |= {name.replace("的", ""): meanings for name, meanings in names.items() if "的" in name}
     return names
 

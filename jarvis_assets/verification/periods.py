@@ -68,6 +68,10 @@ class When:
         dated = replace(self, year=current.year - (self.years_back or 0), years_back=None, same_part=None)
         return dated.shaped_like(current)
 
+    def measured_from(self, current: "When") -> "When":
+        """As the base of a comparison, a bare year means the same part of that year."""
+        return self.shaped_like(current) if self.year else self.seen_from(current)
+
     def covers(self, span: Span) -> bool:
         if self.year is None:
             return False

@@ -12,13 +12,15 @@ from jarvis_assets.documents.pages_records import Page, PagedDocument
 from jarvis_assets.retrieval.layout import is_title, split_row
 from jarvis_assets.retrieval.ranking import best_first, bm25
 from jarvis_assets.retrieval.terms import has_han, query_terms, searchable
-from jarvis_assets.verification.assertions import Assertion, Context, Role, assertions_of
-from jarvis_assets.verification.clauses import Clause, Subject, clauses_of, listed_words, words_of
+from jarvis_assets.verification.assertions import Assertion, Context, assertions_of
+from jarvis_assets.verification.clauses import Clause, clauses_of
 from jarvis_assets.verification.companies import Company
 from jarvis_assets.verification.periods import When, period_label
 from jarvis_assets.verification.records import Proof
+from jarvis_assets.verification.roles import Role
 from jarvis_assets.verification.rounding import Fit, fit, in_unit
 from jarvis_assets.verification.sentences import sentence_spans
+from jarvis_assets.verification.subjects import Subject, listed_words, words_of
 from jarvis_assets.verification.tokens import SIGNS, Kind, Lexicon, Token
 from jarvis_assets.verification.values import Value
 
@@ -129,7 +131,7 @@ class ProseBook:
         near = words_of(self._lexicon.label(beside))
         # A line break inside a Chinese word is not a space.
         text = re.sub(r"(?<=[^\x00-\x7f])\n|\n(?=[^\x00-\x7f])", "", sentence.text)
-        clauses = clauses_of(text, self._lexicon, lambda _: True)
+        clauses = clauses_of(self._lexicon.tokens(text), text, lambda _: True)
         around = words_of([token for clause in clauses for token in clause.tokens])
         context = Context(when=sentence.company.now if sentence.company else None)
         for clause in clauses:
@@ -179,9 +181,9 @@ def _states(said: _Said, claim: Assertion, clause: Clause) -> bool:
         company = said.sentence.company
         if len(claim.whens) > 1 or not _same_period(claim.whens[0], theirs.whens[0], company):
             continue
-        if claim.role != Role.LEVEL and claim.base and theirs.base:
-            bases = claim.base.seen_from(claim.whens[0]), theirs.base.seen_from(theirs.whens[0])
-            if not _same_period(bases[0].shaped_like(claim.whens[0]), bases[1].shaped_like(theirs.whens[0]), company):
+        if claim.role != Role.LEVEL:
+            bases = claim.base.measured_from(claim.whens[0]), theirs.base.measured_from(theirs.whens[0])
+            if not _same_period(*bases, company):
                 continue
         if _same_subject(claim, theirs, said) and _same_pivots(clause, said):
             return True
@@ -243,6 +245,8 @@ def _says(said: _Said, clause: Clause, context: Context) -> bool:
     ):
         return False
     if len(core) < said.best_overlap(wanted) or not _same_pivots(clause, said) or not _same_time(said, clause, context):
+        return False
+    if not words_of(clause.verbs) & wanted <= core:
         return False
     if _directions(clause) and _directions(clause) != _directions(said.clause):
         return False

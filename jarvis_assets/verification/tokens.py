@@ -3,18 +3,20 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from enum import StrEnum
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
 from jarvis_assets.core.datafiles import DataFile, load_shipped
-from jarvis_assets.core.quantities import PERCENT, Quantity, find_quantities
+from jarvis_assets.core.quantities import PERCENT, Quantity, chinese_number, find_quantities
 from jarvis_assets.core.text import fold_width
 from jarvis_assets.retrieval.terms import HAN, simplified, stem
 from jarvis_assets.verification.periods import When, find_periods
 
 _UNIT = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:&[a-z]+)?|[,:;()。、!?%&~≈—–]|\.(?= [a-z]|$)|(?<= )-(?= )")
+_TENTHS = re.compile("([一二两三四五六七八九])成(?![本立员交为功品])")
 _RATIO_NOUNS = ("ratio", "proportion", "percentage", "share")
 _NAME_SUFFIX = re.compile(r",? (?:inc|corp|co|ltd|llc|plc|l\.p)\b\.?|\b(?:vs|approx|u\.s|no)\.", re.ASCII)
 
@@ -51,6 +53,7 @@ class Kind(StrEnum):
 
 
 NAMING = frozenset({Kind.WORD, Kind.METRIC})
+SEPARATORS = frozenset({Kind.PAUSE, Kind.AND, Kind.STOP, Kind.CAUSE})
 HEDGES = frozenset({Kind.ABOUT, Kind.OVER, Kind.UNDER, Kind.NEARLY})
 SIGNS = {Kind.UP: 1, Kind.BETTER: 1, Kind.DOWN: -1, Kind.WORSE: -1, Kind.CHANGE: 0}
 
@@ -126,6 +129,7 @@ class Lexicon:
         ]
         found += [Token(Kind.PERIOD, a, b, text[a:b], when=when) for a, b, when in find_periods(_blank(text, found))]
         found += [_number(text, quantity) for quantity in find_quantities(_blank(text, found))]
+        found += map(_tenths, _TENTHS.finditer(_blank(text, found)))
         found += self._phrases(_blank(text, found), sentence)
         return _with_ratios(_with_hedges(sorted(found, key=lambda token: token.start)))
 
@@ -179,8 +183,14 @@ def _number(text: str, quantity: Quantity) -> Token:
         if whole.unit or whole.power:
             start, end = start - 1 - len(before), start - len(before) + whole.end + 1
             quantity = replace(whole, value=-whole.value)
+    start -= text[start - 1 : start] == "+"
     hedge = Kind.OVER if re.search("[多余]", text[start:end]) else None
     return Token(Kind.NUMBER, start, end, text[start:end], quantity=quantity, hedge=hedge)
+
+
+def _tenths(match: re.Match[str]) -> Token:
+    quantity = Quantity(*match.span(), chinese_number(match[1]) * 10, PERCENT, Decimal(10))
+    return Token(Kind.NUMBER, *match.span(), match[0], quantity=quantity)
 
 
 def _with_hedges(tokens: list[Token]) -> list[Token]:
@@ -194,6 +204,8 @@ def _with_hedges(tokens: list[Token]) -> list[Token]:
             result[-1] = replace(before, hedge=token.kind)
         elif token.text == "of" and before and before.quantity and before.quantity.unit == PERCENT:
             result.append(replace(token, kind=Kind.SHARE))
+        elif token.text == "on" and follows_number and ahead and ahead[0].kind == Kind.METRIC:
+            result.append(replace(token, kind=Kind.AND))  # "a profit of 5 on revenue of 50"
         elif token.text in ("negative", "minus", "负") and ahead and ahead[0].quantity:
             place = tokens.index(ahead[0], at)
             tokens[place] = replace(ahead[0], quantity=replace(ahead[0].quantity, value=-abs(ahead[0].quantity.value)))

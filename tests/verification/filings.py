@@ -71,7 +71,8 @@ ANNUAL REPORT PURSUANT TO SECTION 13 (a fictional sample)
 For the fiscal year ended June 30, 2024
 Harbor Lantern, Inc.
 (Exact name of registrant as specified in its charter)
-\fWe opened a distribution center in Tucson and closed the Reno warehouse. We do not sell customer data to advertisers. \
+\fWe opened a distribution center in Tucson and closed the Reno warehouse. \
+We do not sell customer data to advertisers. \
 Harbor Lantern acquired Quill Optics in March 2024. A director once worked at Bellwether.
 
 Wholesale revenue increased 14% to $2,310 million in fiscal 2024, driven by demand for solar lamps. \

@@ -1,0 +1,53 @@
+"""Finds the name of a company that the files are not about."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from jarvis_assets.retrieval.terms import has_han
+from jarvis_assets.verification.tokens import NAMING, SEPARATORS, Kind, Token
+
+_AFTER_A_NAME = re.compile(r"s|inc|corp|corporation|co|ltd|plc|company|group|had|has|saw|made|grew|took|\w+ed")
+_NO_NAME = re.compile(r"[\d了是在得很已于把被预将拟不未无没若]|调整|扣除|剔除")
+_LONGEST_NAME = 14
+
+
+def with_stranger(tokens: list[Token], sentence: str, in_files: Callable[[str], bool]) -> list[Token]:
+    """Marks a name that is not `in_files` as a COMPANY without a meaning."""
+    for at, token in enumerate(tokens):
+        if token.kind != Kind.WORD or (at and tokens[at - 1].kind == Kind.WORD):
+            continue
+        first, last = _chinese_name(tokens, at) if has_han(token.text) else _english_name(tokens, at, sentence)
+        name = sentence[tokens[first].start : tokens[last].end] if last >= first else ""
+        if len(name) > 1 and not in_files(name):
+            stranger = Token(Kind.COMPANY, tokens[first].start, tokens[last].end, name)
+            return [*tokens[:first], stranger, *tokens[last + 1 :]]
+    return tokens
+
+
+def _chinese_name(tokens: Sequence[Token], first: int) -> tuple[int, int]:
+    """Chinese marks no names, so only a run that leads straight up to the period or metric can be one."""
+    speaks_already = (*NAMING, Kind.NUMBER, Kind.COMPANY, Kind.CAUSE)
+    if any(token.kind in speaks_already or token.text.endswith("公司") for token in tokens[:first]):
+        return first, -1
+    stop = next((at for at in range(first, len(tokens)) if tokens[at].kind in (Kind.PERIOD, Kind.METRIC)), first)
+    ends = [at for at in range(first, stop) if tokens[at].kind == Kind.WORD or tokens[at].text == "集团"]
+    last = max(ends, default=-1)
+    # A name may begin with a character that is a cue elsewhere, as 比亚迪 and 中国石化 do.
+    while first and len(tokens[first - 1].text) == 1 and tokens[first - 1].kind not in SEPARATORS:
+        first -= 1
+    name = "".join(token.text for token in tokens[first : last + 1])
+    may_be_verb = len(name) < 3 and tokens[last + 1].kind == Kind.METRIC
+    return first, -1 if may_be_verb or len(name) > _LONGEST_NAME or _NO_NAME.search(name) else last
+
+
+def _english_name(tokens: Sequence[Token], first: int, sentence: str) -> tuple[int, int]:
+    last = first - 1
+    while (
+        last + 1 < len(tokens) and tokens[last + 1].kind == Kind.WORD and not sentence[tokens[last + 1].start].islower()
+    ):
+        last += 1
+    after = tokens[last + 1] if last + 1 < len(tokens) else None
+    # Any word has a capital at the start of a sentence, so there it must also act like a name.
+    inside = first > 0 and tokens[first - 1].text in ("at", "for", "of")
+    named = inside or (after and (after.kind == Kind.PERIOD or _AFTER_A_NAME.fullmatch(after.text)))
+    return first, last if named else -1
