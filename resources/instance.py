@@ -1,12 +1,17 @@
 """The home's own Dagster instance."""
 
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import dagster as dg
+import sqlalchemy.exc
 import yaml
 from filelock import FileLock
 
+from resources.errors import ResourceError
 from resources.files import write_whole
 from resources.home import INSTANCE_MARK, Home
 from resources.scale_out import ScaleOut
@@ -25,7 +30,7 @@ def open_instance(home: Home) -> dg.DagsterInstance:
         scale_out.export()
     text = HEADER + yaml.safe_dump(_configuration(folder, scale_out), allow_unicode=True)
     # Processes that start together on a new home would trip over each other's table creation.
-    with FileLock(home.folder("locks") / "instance"):
+    with FileLock(home.folder("locks") / "instance"), storage_faults(folder):
         file = folder / "dagster.yaml"
         if not file.exists() or file.read_text(encoding="utf-8") != text:
             write_whole(file, text.encode())
@@ -34,6 +39,16 @@ def open_instance(home: Home) -> dg.DagsterInstance:
             _ = instance.event_log_storage, instance.run_storage, instance.schedule_storage
             (folder / INSTANCE_MARK).touch()
         return instance
+
+
+@contextmanager
+def storage_faults(folder: Path | str) -> Iterator[None]:
+    """A full disk or a server that is down, as one message."""
+    try:
+        yield
+    except (sqlalchemy.exc.OperationalError, sqlite3.OperationalError) as error:
+        cause = getattr(error, "orig", error)
+        raise ResourceError(f"{folder}: Dagster cannot keep its records ({cause}). Is the disk full?") from error
 
 
 def _configuration(folder: Path, scale_out: ScaleOut) -> dict[str, Any]:

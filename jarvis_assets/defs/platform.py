@@ -12,6 +12,7 @@ from jarvis_assets.defs.case_runs import failure_of, run_of
 from jarvis_assets.defs.catalog import open_warehouse
 from resources.errors import ResourceError
 from resources.home import Home
+from resources.instance import storage_faults
 from resources.warehouse.io_manager import TableIOManager
 from resources.warehouse.store import Warehouse
 
@@ -55,8 +56,6 @@ def run_job(
     **options: Any,
 ) -> dg.ExecuteInProcessResult:
     """A real run with its check results. `progress` hears the name of each step as it starts."""
-    if case_id and isinstance(job.partitions_def, dg.DynamicPartitionsDefinition):
-        instance.add_dynamic_partitions(str(job.partitions_def.name), [case_id])
     run_id = str(uuid4())
 
     def announce(entry: dg.EventLogEntry) -> None:
@@ -66,9 +65,12 @@ def run_job(
     if progress:
         instance.add_event_listener(run_id, announce)
     quiet = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
-    return job.execute_in_process(
-        {**quiet, **(run_config or {})}, instance, case_id, raise_on_error=False, run_id=run_id, **options
-    )
+    with storage_faults(instance.root_directory):
+        if case_id and isinstance(job.partitions_def, dg.DynamicPartitionsDefinition):
+            instance.add_dynamic_partitions(str(job.partitions_def.name), [case_id])
+        return job.execute_in_process(
+            {**quiet, **(run_config or {})}, instance, case_id, raise_on_error=False, run_id=run_id, **options
+        )
 
 
 def raise_if_failed(result: dg.ExecuteInProcessResult, instance: dg.DagsterInstance) -> None:

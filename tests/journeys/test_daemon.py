@@ -13,6 +13,16 @@ RULE = """
 id = "MINE-001"
 title = "课桌厚度须经论证"
 family = "requirements"
+category = "other"
+severity = "low"
+authority = ["gpl-regulation#20.2"]
+reason = "条款写出了{words}。"
+suggestion = "说明依据。"
+fires = ["桌面厚度不小于20毫米。", "桌面厚度为25毫米。"]
+passes = ["桌面平整。", "钢管厚度为2毫米。"]
+
+[[match]]
+requires = [{ name = "规定了桌面厚度", pattern = "桌面厚度" }]
 """
 STALENESS = """
 query ($asset: String!, $case: String!) {

@@ -11,7 +11,7 @@ from resources.cases import INTERRUPTED, CaseRegister
 from tests.journeys.commands import CAPITAL, LOCAL_RECORD, jarvis, jarvis_json, rows, statuses, write_tender
 from tests.journeys.platform import JARVIS
 
-STORED = "select case_id, claim_id, outcome, run_id from tender.verdicts join tender.report_files using (case_id) order by all"
+STORED = "select claim_id, run_id from tender.verdicts join tender.report_files using (case_id) order by all"
 # The real command, dying without any clean-up at the moment when it would call the named function.
 DIE_AT = """
 import importlib, os, sys

@@ -1,0 +1,118 @@
+"""How the cost of tender review grows with the batch, the cores, the document and the warehouse.
+
+python -m evals.bulk {batch,cores,size,warehouse,writer} [--tenders FOLDER_OF_DOCX] [--count N]
+"""
+
+import argparse
+import json
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import mean, median
+
+from evals.measuring import cost_of
+from evals.tender_copies import distinct_copies, enlarged
+from jarvis_assets.defs.catalog import open_warehouse
+from jarvis_assets.samples.tender import write_tender_samples
+from resources.cases import CaseRegister
+from resources.home import Home
+from resources.warehouse.remote import pack, unpack
+
+Figures = dict[str, float]
+
+
+def batch(originals: list[Path], count: int, scratch: Path) -> Figures:
+    home = _used_home(originals, scratch)
+    alone = mean(
+        cost_of(home, "review", file).cpu_seconds for file in distinct_copies(originals, len(originals), scratch / "a")
+    )
+    cost = cost_of(
+        home, "review", "--each", *distinct_copies(originals, count, scratch / "b"), "--out", scratch / "out"
+    )
+    quarter = len(cost.megabytes) // 4
+    return {
+        "cpu_seconds_alone": alone,
+        "cpu_seconds_in_batch": cost.cpu_seconds / count,
+        "ratio": cost.cpu_seconds / count / alone,
+        "wall_seconds": cost.wall_seconds,
+        "megabytes_second_quarter": max(cost.megabytes[quarter : 2 * quarter]),
+        "megabytes_last_quarter": max(cost.megabytes[-quarter:]),
+    }
+
+
+def cores(originals: list[Path], count: int, scratch: Path) -> Figures:
+    home = _used_home(originals, scratch)
+    one, two = (
+        cost_of(home, "review", "--each", *files, "--out", scratch / "out", "--workers", workers).wall_seconds
+        for workers in (1, 2)
+        for files in [distinct_copies(originals, count, scratch / f"for-{workers}")]
+    )
+    return {"wall_seconds_one": one, "wall_seconds_two": two, "speed_up": one / two}
+
+
+def size(originals: list[Path], count: int, scratch: Path) -> Figures:
+    home, typical = _used_home(originals, scratch), originals[len(originals) // 2]
+    usual, large = (cost_of(home, "review", enlarged(typical, times, scratch / f"{times}.docx")) for times in (1, 10))
+    return {"ratio": large.cpu_seconds / usual.cpu_seconds, "megabytes_large": max(large.megabytes)}
+
+
+def warehouse(originals: list[Path], count: int, scratch: Path) -> Figures:
+    """The same tender on a new home, and after `count` cases have really been reviewed in it."""
+    home, typical = _used_home(originals, scratch), [originals[len(originals) // 2]]
+
+    def cpu_seconds(name: str) -> float:
+        return median(cost_of(home, "review", file).cpu_seconds for file in distinct_copies(typical, 3, scratch / name))
+
+    first = cpu_seconds("first")
+    cost_of(home, "review", "--each", *distinct_copies(originals, count, scratch / "between"), "--out", scratch / "out")
+    last = cpu_seconds("last")
+    megabytes = Home(home).warehouse_file.stat().st_size / 1e6
+    return {
+        "cpu_seconds_first": first,
+        "cpu_seconds_last": last,
+        "ratio": last / first,
+        "warehouse_megabytes": megabytes,
+    }
+
+
+def writer(originals: list[Path], count: int, scratch: Path) -> Figures:
+    """What the one writer does for each case of the workers': a check-out and a check-in."""
+    home = Home(_used_home(originals, scratch))
+    store, (case,) = open_warehouse(home), CaseRegister(home).all()
+    tables = [str(table) for table in store.catalog.by_case("tender")]
+    with store.connect() as connection:
+        pack(connection, "warehouse", scratch / "reviewed", tables, [case.case_id])
+    started = time.perf_counter()
+    for number in range(count):
+        with store.connect() as connection:
+            pack(connection, "warehouse", scratch / f"out-{number}", tables, ["a new case"])
+        with store.connect() as connection:
+            unpack(connection, scratch / "reviewed", "warehouse", tables, [case.case_id])
+    return {"cases_per_second": count / (time.perf_counter() - started)}
+
+
+def _used_home(originals: list[Path], scratch: Path) -> Path:
+    cost_of(scratch / "home", "review", originals[len(originals) // 2])
+    return scratch / "home"
+
+
+def main() -> None:
+    tasks: dict[str, Callable[[list[Path], int, Path], Figures]] = {
+        task.__name__: task for task in (batch, cores, size, warehouse, writer)
+    }
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("task", choices=tasks)
+    parser.add_argument("--tenders", type=Path, help="Default: the fictional samples.")
+    parser.add_argument("--count", type=int, default=200)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        originals = list(arguments.tenders.glob("*.docx") if arguments.tenders else write_tender_samples(scratch))
+        originals.sort(key=lambda path: path.stat().st_size)
+        figures = tasks[arguments.task](originals, arguments.count, scratch)
+    print(json.dumps({name: round(value, 2) for name, value in figures.items()}))
+
+
+if __name__ == "__main__":
+    main()
