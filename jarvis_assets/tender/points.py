@@ -90,7 +90,8 @@ def _faults(rule: Rule, hits: list[Hit], tender: Tender, library: Library) -> li
     def standing(hit: Hit) -> Hashable:
         chunks = [citation.chunk_id for citation in hit.citations[:1]]
         certain = all(tender.clause_by_id[chunk].certain for chunk in chunks)
-        return hit.lot, hit.exclusions, hit.doubts, hit.authority, _binds(hit, tender), certain
+        from_ocr = any(tender.chunk_by_id[chunk].from_ocr for chunk in chunks)
+        return hit.lot, hit.exclusions, hit.doubts, hit.authority, _binds(hit, tender), certain, from_ocr
 
     faults: list[list[Hit]] = []
     for alike in _grouped(hits, standing):
@@ -146,5 +147,5 @@ def _point(rule: Rule, repeats: list[Hit], tender: Tender, library: Library) -> 
 
 
 def _named_words(repeats: list[Hit]) -> str:
-    words = list({plain(hit.values["words"]): hit.values["words"] for hit in reversed(repeats)}.values())[::-1]
+    words = list({plain(hit.values["words"]): " ".join(hit.values["words"].split()) for hit in repeats}.values())
     return "".join(f"“{word}”" for word in words[:WORDS_NAMED]) + ("等" if len(words) > WORDS_NAMED else "")

@@ -1,0 +1,107 @@
+from datetime import date
+
+import pytest
+
+from jarvis_assets.documents.evidence import chunks_of, source_of
+from jarvis_assets.documents.reading import read_documents
+from jarvis_assets.tender.chain import judge_tender
+from jarvis_assets.tender.examples import judge_example
+from jarvis_assets.tender.review_records import Role, RuleStatus, Section
+
+TENDER = """示例学校课桌采购项目
+招标文件
+采购方式：公开招标
+第一册 专用条款
+第一章 招标公告
+一、项目概况
+预算金额：80万元
+二、申请人的资格要求
+具有独立承担民事责任的能力。
+三、获取文件
+登录平台下载。
+第二章 采购需求
+一、技术要求
+采购包1：课桌
+桌面厚度不小于18毫米。
+采购包2：椅子
+椅背高度可调。
+二、商务要求
+三十日内交货。
+“交货”是指货物运抵并安装完毕。
+具体详见附件三。
+指引：请写明交货地点。
+第三章 评标办法
+一、无效投标情形
+报价超过预算的。
+二、评分标准
+保修期每延长一年得1分。
+第四章 合同文本
+一、技术资料
+乙方随货提供说明书。
+第五章 投标文件格式
+一、资格声明
+我方符合全部资格条件。
+第二册 通用条款
+第一章 总则
+本册适用于所有项目。
+第二章 评审方法
+评审按专用条款进行。
+"""
+
+
+def judge_text(text, folder, library):
+    path = folder / "file.txt"
+    path.write_text(text, encoding="utf-8")
+    (document,) = read_documents(path)
+    source, chunks = source_of("tender", "case", document), chunks_of("tender", "case", document)
+    return judge_tender([source], chunks, library, today=date(2026, 6, 1))
+
+
+def clause_of(text, tender):
+    return next(tender.clause_by_id[chunk.chunk_id] for chunk in tender.chunks if chunk.text.startswith(text))
+
+
+@pytest.fixture(scope="module")
+def tender(tmp_path_factory, library):
+    return judge_text(TENDER, tmp_path_factory.mktemp("clauses"), library).tender
+
+
+@pytest.mark.parametrize(
+    ("text", "section", "role", "lot"),
+    [
+        ("预算金额", Section.NOTICE, Role.REQUIREMENT, None),
+        ("具有独立", Section.QUALIFICATION, Role.QUALIFICATION, None),
+        ("登录平台", Section.NOTICE, Role.REQUIREMENT, None),
+        ("第二章 采购需求", Section.TECHNICAL, Role.NAVIGATION, None),
+        ("桌面厚度", Section.TECHNICAL, Role.REQUIREMENT, "包1"),
+        ("椅背高度", Section.TECHNICAL, Role.REQUIREMENT, "包2"),
+        ("三十日内", Section.COMMERCIAL, Role.REQUIREMENT, None),
+        ("“交货”", Section.COMMERCIAL, Role.DEFINITION, None),
+        ("具体详见", Section.COMMERCIAL, Role.ATTACHMENT, None),
+        ("指引", Section.COMMERCIAL, Role.POLICY, None),
+        ("报价超过", Section.SCORING, Role.REQUIREMENT, None),
+        ("保修期", Section.SCORING, Role.SCORING, None),
+        ("乙方随货", Section.CONTRACT, Role.CONTRACT, None),
+        ("我方符合", Section.FORMS, Role.FORM, None),
+        ("评审按", Section.GENERAL_TERMS, Role.POLICY, None),
+    ],
+)
+def test_a_clause_takes_its_section_role_and_lot_from_its_place(tender, text, section, role, lot):
+    clause = clause_of(text, tender)
+    assert (clause.section, clause.role, clause.lot) == (section, role, lot)
+
+
+def test_a_table_that_appraises_the_contractor_is_not_the_scoring_table(library):
+    text = "考核项目 | 评分标准\n保洁 | 地面干净得5分\n保安 | 按时到岗得5分"
+    assert clause_of("保洁", judge_example(text, library, Section.COMMERCIAL).tender).role == Role.REQUIREMENT
+
+
+def test_a_table_that_marks_bids_is_the_scoring_table_wherever_it_stands(library):
+    text = "评审因素 | 评分标准\n价格 | 最低报价为评标基准价，得30分\n保修 | 投标人每延长一年得2分"
+    assert clause_of("保修", judge_example(text, library, Section.INSTRUCTIONS).tender).role == Role.SCORING
+
+
+def test_a_file_that_is_no_tender_gets_no_finding_and_passes_no_rule(tmp_path, library):
+    judged = judge_text("周末游记\n我带着华为手机去爬山。\n山下的公司注册资本不低于500万元。\n", tmp_path, library)
+    assert judged.points == []
+    assert {result.status for result in judged.rule_results} == {RuleStatus.NOT_APPLICABLE}
