@@ -127,9 +127,12 @@ class _Finder:
         text, first = mark.chunk.text, (mark.chunk.page or 1) - 1
         pages = range(first, min(first + 2 + mark.end // _CHARACTERS_A_PAGE, len(self._document)))
         before, rest, after = _squeezed(text[: mark.start]), _squeezed(text[mark.start : mark.end]), text[mark.end :]
-        parts, wanted = [], len(rest)
+        parts: list[tuple[int, int, int]] = []
+        wanted, after = len(rest), _squeezed(after)[:_CONTEXT]
         # A page break or a cell's edge interrupts a span, so it is found part by part.
-        while rest and (part := self._best(pages, before[-_CONTEXT:], rest, _squeezed(after)[:_CONTEXT])):
+        while rest and (
+            part := self._best(pages, parts[-1][:2] if parts else (0, -1), before[-_CONTEXT:], rest, after)
+        ):
             parts.append(part)
             before, rest = before + rest[: part[2]], rest[part[2] :]
         found: dict[int, list[_Rectangle]] = {}
@@ -138,17 +141,20 @@ class _Finder:
                 found.setdefault(index, []).extend(self._boxes(index, start, length))
         return {index: boxes for index, boxes in found.items() if boxes}
 
-    def _best(self, pages: range, before: str, wanted: str, after: str) -> tuple[int, int, int] | None:
+    def _best(
+        self, pages: range, past: tuple[int, int], before: str, wanted: str, after: str
+    ) -> tuple[int, int, int] | None:
         """Page, start and length of the place that agrees longest with the span and the text around it."""
-        best, best_score = None, 0
+        best, best_score = None, (False, 0)
         for index in pages:
             text = self._text(index)[0]
             start = -1
             while (start := text.find(wanted[0], start + 1)) >= 0:
                 ahead = _agreement(wanted + after, text[start : start + len(wanted) + len(after)])
                 behind = _agreement(before[::-1], text[max(start - len(before), 0) : start][::-1])
-                if ahead + behind > best_score and ahead + behind >= min(_SHORTEST_PART, len(wanted)):
-                    best, best_score = (index, start, min(ahead, len(wanted))), ahead + behind
+                score = (index, start) > past, ahead + behind
+                if score > best_score and ahead + behind >= min(_SHORTEST_PART, len(wanted)):
+                    best, best_score = (index, start, min(ahead, len(wanted))), score
         return best
 
     def _boxes(self, index: int, start: int, length: int) -> list[_Rectangle]:

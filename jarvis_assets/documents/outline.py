@@ -126,6 +126,7 @@ def _goes_on(above: Entry, entry: Entry) -> bool:
 def _title_depth(stack: list[Entry], entry: Entry, following: Entry | None) -> int:
     """An unnumbered title may be a chapter or a mere caption, so it closes only what has visibly ended."""
     keep = len(stack)
+    known = not entry.title or outline_words().known_title.fullmatch(entry.title)
     # A list that starts under the title shows that open lists of its rank, or lower, are over.
     starts_afresh = _RANK.get(following.scheme, 99) if following and following.number == 1 else 99
     if following and following.scheme in DIVISIONS:
@@ -136,12 +137,16 @@ def _title_depth(stack: list[Entry], entry: Entry, following: Entry | None) -> i
             break
         outranked = above.level is not None and entry.level is not None and above.level >= entry.level
         if above.scheme == UNNUMBERED:
+            if not above.title and keep > depth + 1:
+                continue
             deeper = above.level is not None and (entry.level or 99) > above.level
-            if above.title and entry.title and deeper and not outline_words().known_title.fullmatch(entry.title):
+            if above.title and entry.title and deeper and not known:
                 break
             keep = depth
-        elif entry.index - above.index <= 1 and above.title:
+        elif entry.index - above.index <= 1 and above.only_title:
             break
         elif outranked or min(starts_afresh, _RANK["arabic"] if entry.level else 99) <= _RANK[above.scheme]:
             keep = depth
+        elif above.title and _RANK[above.scheme] < _RANK["arabic"] and not (entry.level or known):
+            break
     return keep

@@ -1,0 +1,95 @@
+import io
+from datetime import date
+
+import pytest
+import xlsxwriter
+
+from jarvis_assets.core.ids import digest_of
+from jarvis_assets.documents import reading
+from jarvis_assets.documents.evidence import chunks_of, source_of
+from jarvis_assets.documents.reading import member_content, read_documents
+from tests.documents.samples import archive, material, paragraph, read, saved, texts, word_file
+
+TEXT = "第一章 采购需求\n一、交货要求\n供应商应当在合同签订后十日内将全部课桌椅送到学校。\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
+def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding):
+    document = read(saved(tmp_path, "a.TXT", TEXT.replace("\n", "\r\n\r\n").encode(encoding)))
+    assert (texts(document), document.gaps) == (TEXT.splitlines(), ())
+
+
+def test_hard_wrapped_text_is_joined_into_clauses(tmp_path):
+    clauses = [f"{number}、{'供应商应当负责安装调试' * 5}。" for number in range(1, 5)]
+    wrapped = "\n".join(clause[start : start + 25] for clause in clauses for start in range(0, len(clause), 25))
+    assert texts(read(saved(tmp_path, "a.txt", wrapped))) == clauses
+
+
+def test_markdown_keeps_its_authors_numbers_and_loses_its_markup(tmp_path):
+    document = read(saved(tmp_path, "a.md", "# 第一章 需求\n3. **质保：**三年\n\n|项|分|\n|-|-|\n|价格|30|"))
+    assert texts(document) == ["第一章 需求", "3. 质保：三年", "项 | 分", "价格 | 30"]
+
+
+def test_html_saved_as_doc_is_read_by_content_and_says_so(tmp_path):
+    page = "<html><script>x()</script><ol start=2><li>质保<b>三</b>年</ol>"
+    page += "<table><tr><td rowspan=2>技术<td>方案<tr><td>进度</table>"
+    document = read(saved(tmp_path, "a.doc", page))
+    assert (texts(document), document.pieces[-1].merged_above) == (["2. 质保三年", "技术 | 方案", " | 进度"], (0,))
+    assert [(gap.material, "HTML" in gap.reason) for gap in document.gaps] == [(False, True)]
+
+
+def test_rtf_is_read(tmp_path):
+    assert texts(read(saved(tmp_path, "a.rtf", rb"{\rtf1\ansi\ansicpg936 \'d6\'ca\'b1\'a3 3\par}"))) == ["质保 3"]
+
+
+def test_a_workbook_keeps_row_numbers_merges_and_shown_values(tmp_path):
+    with xlsxwriter.Workbook(buffer := io.BytesIO()) as workbook:
+        workbook.add_worksheet("空表")
+        sheet = workbook.add_worksheet("采购清单")
+        sheet.merge_range("A3:A4", "家具")
+        sheet.write_row("B3", [40, 0.1 + 0.2])
+        sheet.write("B4", date(2026, 3, 1), workbook.add_format({"num_format": "yyyy-mm-dd"}))
+    document = read(saved(tmp_path, "a.xlsx", buffer.getvalue()))
+    assert texts(document) == ["采购清单", "家具 | 40 | 0.3", " | 2026-03-01 | "]
+    assert (document.pieces[2].locator, document.pieces[2].merged_above) == ("采购清单 › 第4行", (0,))
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_csv_with_a_title_and_any_separator(tmp_path, separator):
+    rows = '清单\n\n名称|要求\n课桌|"实木，环保"\n'.replace("|", separator)
+    last = read(saved(tmp_path, "a.csv", rows)).pieces[-1]
+    assert (last.cells, last.locator) == (("课桌", "实木，环保"), "第4行")
+
+
+def test_an_archive_gives_each_member_under_its_gbk_name_and_a_bad_one_stops_no_other(tmp_path):
+    inner = word_file(tmp_path, paragraph("质保三年。")).read_bytes()
+    members = {
+        "XXXX.txt": TEXT,
+        "bad.pdf": b"%PDF-1.7\nx",
+        "__MACOSX/._a": "x",
+        "in.zip": archive({"../合同.docx": inner}),
+    }
+    path = saved(tmp_path, "a.zip", archive(members).replace(b"XXXX", "需求".encode("gbk")))
+    text, bad, contract = read_documents(path)
+    assert [text.name, bad.name, contract.name] == ["a.zip/需求.txt", "a.zip/bad.pdf", "a.zip/in.zip/合同.docx"]
+    assert (bad.pieces, "损坏" in material(bad)[0].reason) == ((), True)
+    assert member_content(path, contract.digest) == inner
+
+
+def test_ids_tell_apart_repeated_text_and_cases(tmp_path):
+    document = read(saved(tmp_path, "a.txt", "同上。\n同上。"))
+    found = chunks_of("tender", "one", document) + chunks_of("tender", "two", document)
+    assert len({chunk.chunk_id for chunk in found}) == 4
+    assert found[0].source_id == source_of("tender", "one", document).source_id
+
+
+def test_the_cache_serves_the_same_documents_under_any_name_and_outlives_damage(tmp_path, monkeypatch):
+    path, cache = saved(tmp_path, "a.zip", archive({"a.md": TEXT + "\n|a|b|\n|-|-|", "b.pdf": ""})), tmp_path / "cache"
+    expected = read_documents(path, name="b.zip")
+    read_documents(path, cache=cache)
+    (entry,) = cache.iterdir()
+    assert entry.name.startswith(digest_of(path.read_bytes()))
+    entry.write_bytes(entry.read_bytes()[:50])
+    assert read_documents(path, cache=cache)[0].pieces == expected[0].pieces
+    monkeypatch.delattr(reading, "format_of")
+    assert read_documents(path, cache=cache, name="b.zip") == expected

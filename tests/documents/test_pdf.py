@@ -1,0 +1,108 @@
+import pytest
+from pypdf import PdfWriter
+from pypdf.annotations import FreeText
+from pypdf.generic import RectangleObject
+from reportlab.lib.pdfencrypt import StandardEncryption
+from reportlab.lib.utils import ImageReader
+
+from jarvis_assets.documents.pdf_text import is_garbled
+from tests.documents.samples import Sheet, material, printed, read, saved, texts
+
+FULL_LINE = "供应商应当按照采购人的要求将课桌椅运送到指定的教室并且负责安装调试以及清运包装物"
+COLUMNS = [60, 110, 200, 354]
+
+
+def test_a_clause_is_whole_across_lines_and_pages_without_running_heads(tmp_path):
+    sheet = Sheet(path := tmp_path / "a.pdf")
+    for number, lines in enumerate(
+        [["第一章 需求", *[FULL_LINE] * 3], ["并承担费用。", "2.质保三年。"], ["3.免费培训。"]], 1
+    ):
+        sheet.write(40, "虚构课桌采购文件")
+        sheet.write(120, *lines)
+        sheet.write(770, f"第 {number} 页 共 3 页", left=260)
+        sheet.showPage()
+    sheet.save()
+    document = read(path)
+    assert texts(document) == ["第一章 需求", FULL_LINE * 3 + "并承担费用。", "2.质保三年。", "3.免费培训。"]
+    assert (document.pieces[2].locator, document.pages) == ("第一章 需求 › 条款2 › 第2页", 3)
+
+
+def test_a_table_and_a_split_row_go_on_over_pages_under_a_repeated_header(tmp_path):
+    sheet, header = Sheet(path := tmp_path / "a.pdf"), ["序号", "因素", "标准"]
+    sheet.ruled(600, COLUMNS, header, ["1", "业绩", "每提供一份同类项目合同的"])
+    sheet.showPage()
+    sheet.ruled(100, COLUMNS, header, ["", "", "得2分。"], ["2", "价格", "低价优先"])
+    sheet.showPage()
+    sheet.ruled(100, COLUMNS, ["3", "服务", "方案完整"], ["4", "诚信", "无记录"])
+    sheet.save()
+    rows = [(piece.table, piece.row, piece.page, piece.text) for piece in read(path).pieces]
+    assert rows[1:4] == [
+        (1, 2, 1, "1 | 业绩 | 每提供一份同类项目合同的得2分。"),
+        (1, 3, 2, "2 | 价格 | 低价优先"),
+        (1, 4, 3, "3 | 服务 | 方案完整"),
+    ]
+
+
+@pytest.mark.parametrize(("sideways", "rotation"), [(False, 0), (True, 0), (True, 90), (False, 180)])
+def test_turned_and_cropped_pages_read_the_same(tmp_path, sideways, rotation):
+    sheet = Sheet(path := tmp_path / "a.pdf")
+    if sideways:
+        sheet.translate(800, 0)
+        sheet.rotate(90)
+    sheet.write(350, "评分如下。")
+    sheet.ruled(380, COLUMNS, ["1", "价格", "30"], ["2", "技术", "70"])
+    sheet.save()
+    writer = PdfWriter(clone_from=path)
+    writer.pages[0].rotation, writer.pages[0].cropbox = rotation, RectangleObject([20, 30, 580, 760])
+    writer.write(path)
+    assert texts(read(path)) == ["评分如下。", "1 | 价格 | 30", "2 | 技术 | 70"]
+
+
+def test_an_owners_password_and_a_watermark_do_not_get_in_the_way(tmp_path):
+    sheet = Sheet(path := tmp_path / "a.pdf", encrypt=StandardEncryption("", "owner"))
+    sheet.write(300, "质保三年。")
+    sheet.rotate(40)
+    sheet.write(500, "仅供内部使用", left=300)
+    sheet.save()
+    document = read(path)
+    assert (texts(document), [gap.material for gap in document.gaps]) == (["质保三年。"], [False])
+
+
+def test_without_ocr_a_scanned_page_a_pictured_clause_and_an_attachment_are_material_gaps(tmp_path):
+    sheet, picture = Sheet(path := tmp_path / "a.pdf"), ImageReader(printed("投标人须在本市设有分支机构并提供证明。"))
+    sheet.write(200, "要求见下图。")
+    sheet.drawImage(picture, 60, 400, 380, 110)
+    sheet.showPage()
+    sheet.drawImage(picture, 0, 0, 600, 800)
+    sheet.write(770, "某某扫描软件")
+    sheet.save()
+    writer = PdfWriter(clone_from=path)
+    writer.add_attachment("清单.xlsx", b"x")
+    writer.add_annotation(0, FreeText(text="补充：限本地", rect=(60, 100, 200, 130)))
+    writer.write(path)
+    document = read(path)
+    assert [gap.locator for gap in material(document)] == ["第1页 › 图片1", "第2页", "整个文件"]
+    assert texts(document) == ["要求见下图。", "补充：限本地"]
+
+
+def test_a_file_cut_short_that_still_opens_is_not_clean(tmp_path):
+    sheet = Sheet(path := tmp_path / "a.pdf")
+    sheet.write(300, "质保三年。")
+    sheet.save()
+    (gap,) = material(read(saved(tmp_path, "b.pdf", path.read_bytes().replace(b"%%EOF", b""))))
+    assert "不完整" in gap.reason
+
+
+@pytest.mark.parametrize(
+    ("text", "garbled"),
+    [
+        (FULL_LINE, False),
+        ("供應商應當按照採購人的要求將課桌椅運送到指定的教室", False),
+        ("第一章" + "." * 60 + "3", False),
+        (FULL_LINE.encode("gbk").decode("latin-1"), True),
+        ("\ue001\ue002\ufffd" * 10, True),
+        ("!\"#$%&'()*+,-./01!\"#$%&'23;<=>?@", True),
+    ],
+)
+def test_a_garbage_text_layer_is_told_from_real_text(text, garbled):
+    assert is_garbled(text) is garbled
