@@ -1,6 +1,7 @@
 """Amounts, shares and durations in Chinese and English text, as exact decimals with their spans."""
 
 import re
+import string
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
@@ -68,6 +69,8 @@ _POWERS = {
 _POWERS |= {"万亿": 12, "萬億": 12, "thousand": 3, "million": 6, "mn": 6, "billion": 9, "bn": 9, "trillion": 12}
 # A bare letter is a scale only after a currency sign: $5m is money, 5m a length.
 _LETTER_POWERS = {"k": 3, "m": 6, "b": 9, "t": 12}
+# Unlike str.lower this keeps every length, and unlike IGNORECASE it costs nothing to compile.
+_LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 _FRACTION_POWERS = {"百": 0, "千": -1, "万": -2}
 _DIGITS = {
     digit: value for row in ("零一二三四五六七八九", "〇壹贰叁肆伍陆柒捌玖") for value, digit in enumerate(row)
@@ -95,7 +98,7 @@ def find_quantities(text: str) -> list[Quantity]:
     Dates, clock times, ordinals (第3), clause numbers (1.2.3) and digits inside codes (A4) are not quantities.
     Chinese numerals count only with a unit, so that 统一 and 一般 are left alone.
     """
-    folded = _without_dates(fold_width(text))
+    folded = _without_dates(fold_width(text)).translate(_LOWER_CASE)
     quantities = (_quantity(match) for match in _pattern().finditer(folded))
     return [quantity for quantity in quantities if quantity]
 
@@ -159,17 +162,17 @@ def _pattern() -> re.Pattern[str]:
              (?:[多余]?\s{{0,2}}(?P<scale>{_either(_POWERS)})(?![克米瓦帕伏卡赫兆])|(?(before)(?P<letter>[kmbt])(?![a-z])|(?!)))?
              (?:[多余]?\s{{0,2}}(?P<after>{_either(_UNITS_AFTER)})(?!(?<=年)[度级]|(?<=元)[件素器]|(?<=日)[常期]))?
              (?(chinese)(?:零?(?P<jiao>[{digits}])角)?(?:零?(?P<fen>[{digits}])分(?![之别]))?)""",
-        re.VERBOSE | re.IGNORECASE | re.ASCII,
+        re.VERBOSE | re.ASCII,
     )
 
 
 def _quantity(match: re.Match[str]) -> Quantity | None:
     if match["skip"]:
         return None
-    unit = _UNITS_BEFORE.get((match["before"] or "").lower()) or _UNITS_AFTER.get((match["after"] or "").lower())
-    if match["after"] and match["before"] and _UNITS_AFTER[match["after"].lower()] in CURRENCIES - {"CNY"}:
-        unit = _UNITS_AFTER[match["after"].lower()]
-    power = _POWERS.get((match["scale"] or "").lower()) or _LETTER_POWERS.get((match["letter"] or "").lower(), 0)
+    unit = _UNITS_BEFORE.get(match["before"]) or _UNITS_AFTER.get(match["after"])
+    if match["after"] and match["before"] and _UNITS_AFTER[match["after"]] in CURRENCIES - {"CNY"}:
+        unit = _UNITS_AFTER[match["after"]]
+    power = _POWERS.get(match["scale"]) or _LETTER_POWERS.get(match["letter"], 0)
     shift = power
     if match["fraction"]:
         unit, shift = PERCENT, _FRACTION_POWERS[match["fraction"]]

@@ -14,9 +14,10 @@ SAMPLED_CHARACTERS = 30_000
 
 _TITLES = {
     "other": (
-        r"(?:年度?|季度|审计|研究|评估|调研|工作)报告(?:摘要|全文)?|招股说明书|简历|[判裁]决书|决定书|会议纪要|论文|说明书"
+        r"(?:年度?|季度|审计|研究|评估|调研|工作)报告(?:摘要|全文)?|招股说明书|简历|[判裁]决书|决定书|会议纪要|论文"
+        r"|(?:使用|产品)说明书|(?:问题|负面)清单|操作(?:指南|手册)|解读|案例(?:分析|汇编)"
         r"|(?:中标|成交|结果|废标)(?:\(成交\))?(?:结果)?公[告示]|(?:劳动|房屋租赁|借款)合同书?|^(?:投标|响应)文件"
-        r"|(?<![方做])(?<!评[标分审]办)法|条例|(?:实施|管理)细则|的(?:通知|意见|规定|决定)"
+        r"|(?<![方做分价])(?<!评[标分审]办)法|条例|(?:实施|管理)细则|的(?:通知|意见|规定|决定)"
     ),
     "amendment": r"(?:更正|变更|澄清|补充|补遗|答疑)(?:公告|文件|通知|函)",
     "tender": r"(?:招标|采购|磋商|谈判|询价|比选|征集)文件|询价通知书|招标书",
@@ -28,12 +29,18 @@ _TITLES = {
     "scoring": r"评[分标审](?:标准|办法|细则|方法|表)表?",
     "contract": r"合同(?:书|条款|文本|草案|范本|样本)?|协议书",
 }
+# What a purchase document does, not what it is about: it obliges, awards points and fills in fields.
 _CUES = (
-    r"(?:投标人|供应商|中标人|中标单位|申请人|投标单位|乙方)(?:必?须|应|需|不得|具[有备]|提供|承诺|负责|在|自|的注册)"
-    r"|[得加扣]\d{1,3}(?:\.\d)?[分%]|项目编号|采购方式|预算金额|最高限价|投标(?:截止|报价|保证金|文件)|履约保证金"
-    r"|技术(?:参数|要求)|规格型号|交货期|质保期|验收合格|[★▲≥≤]"
+    r"(?:投标人|供[应货]商|中标人|中标单位|申请人|投标单位|乙方)"
+    r"(?:[^,。;\n]{0,8}(?:须|不得?[低少]于)|应|需|不得|具[有备]|提供|承诺|负责|在|自)"
+    r"|[得加扣]\d{1,3}(?:\.\d)?[分%]|(?:项目编号|采购方式|预算金额|最高限价|交货期|质保期)[:|为]|本项目|投标截止"
+    r"|(?:投标|履约)保证金|技术(?:参数|要求)|规格(?:型号|[|,])|验收合格|[★▲≥≤]"
 )
-_NEWS = r"记者|本报讯|新华社|通讯员|据悉|日电|责任编辑|据报道"
+# News, a CV and an official circular speak of purchases without being one.
+_OTHER_GENRES = (
+    r"记者|本报讯|新华社|通讯员|据悉|日电|责任编辑|据报道|据了解|(?m:^近日,|^日前,)"
+    r"|求职意向|教育背景|自我评价|各省、自治区|现就[^。]{0,40}通知如下"
+)
 _KEY_SECTIONS = {Section.NOTICE, Section.INSTRUCTIONS, Section.QUALIFICATION, Section.TECHNICAL, Section.SCORING}
 
 
@@ -46,8 +53,8 @@ def file_type_of(chunks: Sequence[EvidenceChunk], sections: set[Section]) -> tup
     whole = len(sections & _KEY_SECTIONS) >= 3
     if kind == "other" and (whole and identified):
         kind, title, citation = None, "", None
-    is_news = says(_NEWS, text[:1500]) and not identified and not whole
-    if kind == "other" or is_news:
+    other_genre = says(_OTHER_GENRES, text[:1500]) and not identified and not whole and kind != "tender"
+    if kind == "other" or other_genre:
         return "other", title, citation
     if kind is None and (not cues or len(text) > cues * CHARACTERS_PER_CUE or _is_statute(chunks, text)):
         return "other", "", None

@@ -1,6 +1,7 @@
 """A tender's text as it is meant: only the ticked options, no drafting hints, and each value behind its label."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -55,12 +56,9 @@ class Line:
         """A span of `text` as a span of the verbatim chunk."""
         left, right = self.span or (0, len(self.chunk.text))
         start, end = max(start - self.own, 0), (len(self.text) if end is None else end) - self.own
-        for filler in _FILLER.finditer(_chosen(self.chunk.text[left:right])):
-            if filler.start() >= end:
-                break
-            start += len(filler[0]) if filler.start() <= start else 0
-            end += len(filler[0])
-        return Citation(chunk_id=self.chunk.chunk_id, start=left + start, end=left + end)
+        places, removed = _removals(self.chunk.text[left:right])
+        start, end = start + removed[bisect_right(places, start)], end + removed[bisect_left(places, end)]
+        return Citation(chunk_id=self.chunk.chunk_id, start=left + start, end=left + max(start, end))
 
     def whole(self) -> "Found":
         return Found(self, next(compiled("(?s).*").finditer(self.text)))
@@ -102,6 +100,11 @@ class Found:
         return self.before + self[0] + self.after
 
     @property
+    def nearby(self) -> str:
+        """Its paragraph or row, as far as that is near."""
+        return self.line.text[max(self.match.start() - LONGEST_SENTENCE, 0) : self.match.end() + LONGEST_SENTENCE]
+
+    @property
     def lot(self) -> str | None:
         named = _LOT.findall(self.before + self[0])
         return lot_name("".join(named[-1])) if named else self.line.lot
@@ -120,13 +123,17 @@ class Lines:
     def __init__(self, lines: Iterable[Line]) -> None:
         self.all = list(lines)
         self._having: dict[str, list[int]] = {}
+        self._parts: dict[frozenset[Section], Lines] = {}
 
     def having(self, words: str) -> list[Line]:
-        """The lines with any of the space-separated words."""
+        """The lines with any of the space-separated words. `a+b` stands for both a and b."""
+        found: set[int] = set()
         for word in words.split():
-            if word not in self._having:
-                self._having[word] = [index for index, line in enumerate(self.all) if word in line.text]
-        return [self.all[index] for index in sorted({index for word in words.split() for index in self._having[word]})]
+            first, *others = word.split("+")
+            if first not in self._having:
+                self._having[first] = [index for index, line in enumerate(self.all) if first in line.text]
+            found.update(at for at in self._having[first] if all(map(self.all[at].text.__contains__, others)))
+        return [self.all[index] for index in sorted(found)]
 
     def find(self, words: str, pattern: str) -> Iterator[Found]:
         """Matches in the lines that have one of the words. Most patterns are thus never compiled."""
@@ -134,10 +141,13 @@ class Lines:
             yield from (Found(line, match) for match in compiled(pattern).finditer(line.text) if match.end() > line.own)
 
     def within(self, *sections: Section) -> "Lines":
-        return Lines(line for line in self.all if line.section in sections)
+        key = frozenset(sections)
+        if key not in self._parts:
+            self._parts[key] = Lines(line for line in self.all if line.section in key)
+        return self._parts[key]
 
     def outside(self, *sections: Section) -> "Lines":
-        return Lines(line for line in self.all if line.section not in sections)
+        return self.within(*set(Section).difference(sections))
 
 
 def says(pattern: str, text: str) -> bool:
@@ -166,7 +176,8 @@ def binding_lines(chunks: Sequence[EvidenceChunk], clauses: Sequence[Clause]) ->
 
 def lines_of(placed: Iterable[tuple[EvidenceChunk, Section, str | None]]) -> Lines:
     lines: list[Line] = []
-    label, table, header = "", None, ()
+    header: tuple[str, ...] = ()
+    label, table = "", None
     for chunk, section, lot in placed:
         if chunk.kind == ChunkKind.CONTENTS or section in (Section.FORMS, Section.GENERAL_TERMS):
             continue
@@ -208,6 +219,16 @@ def _row(row: Line, header: tuple[str, ...]) -> Iterator[Line]:
     for title, cell in cells:
         if cell.text and _COLUMN.search(title):
             yield Line(row.chunk, row.section, row.lot, f"{title}:{cell.text}", len(title) + 1, cell.span)
+
+
+@lru_cache(maxsize=64)
+def _removals(text: str) -> tuple[list[int], list[int]]:
+    """Where in the readable text something was removed, and how much had been removed before and after each."""
+    places, removed = [], [0]
+    for filler in _FILLER.finditer(_chosen(text)):
+        places.append(filler.start() - removed[-1])
+        removed.append(removed[-1] + len(filler[0]))
+    return places, removed
 
 
 def _chosen(text: str) -> str:

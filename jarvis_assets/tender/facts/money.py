@@ -70,7 +70,7 @@ def read_totals(lines: Lines) -> Iterator[Reading]:
     rows = Counter(_column(reading) for reading in readings)
     for reading in readings:
         is_item = reading.found.line.span and rows[_column(reading)] > 1
-        if not is_item or says("合计|总计", reading.found.line.chunk.text):
+        if not is_item or says("合计|总计", reading.found.line.chunk.text[:40]):
             yield reading
 
 
@@ -79,15 +79,16 @@ def read_bonds(lines: Lines) -> Iterator[Reading]:
     for name, names in BOND_NAMES.items():
         share, money = rf"(?P<base>{BOND_BASE})?(?P<value>{SHARE})", rf"(?P<value>{MONEY})(?![%\d.、)]|[年月个天日])"
         word = "履约" if name == "performance_bond" else "保证金"
-        for found in lines.find(word, names + _BOND_IS + share):
+        shares, amounts = f"{word}+% {word}+百分之", f"{word}+元 {word}+万 {word}+圆 {word}+¥"
+        for found in lines.find(shares, names + _BOND_IS + share):
             # Without its base, a share may be one of the bond itself, as in "collected at 50%".
             if (found["base"] or (found.after[:1] in ("", ",") and "按" not in found[0])) and _sets_a_bond(found):
                 yield from measured(name, found)
-        for found in lines.find(word, share + _IS_BOND + names):
+        for found in lines.find(shares, share + _IS_BOND + names):
             if (found["base"] or says("[缴交]纳$|提[交供]$|收取$", found.before)) and _sets_a_bond(found):
                 yield from measured(name, found)
         for pattern in (names + _BOND_IS + money, rf"(?<![\d,.])(?P<unit>){money}{_IS_BOND}{names}"):
-            for found in lines.find(word, pattern):
+            for found in lines.find(amounts, pattern):
                 if (amount := _yuan(found)) is not None and _sets_a_bond(found):
                     yield Reading(name, found, amount, "CNY")
         none = r"不(?:需要?|收取?|[缴交]纳|要求)|无需|免收"
@@ -102,11 +103,14 @@ def read_bonds(lines: Lines) -> Iterator[Reading]:
 
 def read_payment_periods(lines: Lines) -> Iterator[Reading]:
     period = rf"(?P<value>{PERIOD})(?:\(\w{{2,4}}\))?"
-    patterns = [
-        rf"{period}(?:[之以]?内|(?<=[日天])后){_THEN_PAYS}(?:{_PAYS})",
-        rf"(?:付款|支付)(?:期限|周期){IS}[^\d,。;\n]{{0,16}}?{period}[之以]?内?(?![^。;,\n])",
-    ]
-    for found in (each for pattern in patterns for each in lines.outside(Section.SCORING).find("付 结清", pattern)):
+    patterns = {
+        "付 结清": rf"{period}(?:[之以]?内|(?<=[日天])后){_THEN_PAYS}(?:{_PAYS})",
+        "付款期限 付款周期 支付期限 支付周期": (
+            rf"(?:付款|支付)"
+            rf"(?:期限|周期){IS}[^\d,。;\n]{{0,16}}?{period}[之以]?内?(?![^。;,\n])"
+        ),
+    }
+    for found in (each for search in patterns.items() for each in lines.outside(Section.SCORING).find(*search)):
         other_money = says(f"{_PENALTY}|保证金|工资|代理|退|申请|向(?:{BUYER})", found[0] + found.after.split(",")[0])
         by_seller = says(rf"(?:{SELLER})(?:[应须在于]|必须)[^,]{{0,24}}$", found.before) and not says(BUYER, found[0])
         lead = (

@@ -75,7 +75,10 @@ def read_deductions(lines: Lines) -> Iterator[Reading]:
         ):
             joint = says("联合体|联合协议|分包", lead[-90:]) and not says("各方均|均为", lead[-60:])
             # The condition about a consortium can stand in the sentence before.
-            joint |= says(r"联合[体协][^。]{0,60}30%[^。]{0,40}$", found.line.text[: found.match.start()][-140:])
+            joint |= says(
+                r"联合[体协][^。]{0,60}30%[^。]{0,40}$",
+                found.line.text[max(found.match.start() - 140, 0) : found.match.start()],
+            )
             yield from measured("sme_joint_deduction" if joint else "sme_deduction", found)
 
 

@@ -22,7 +22,7 @@ IS = r"(?:[:|为是\n]){0,3}"
 BUYER = "采购人|采购方|采购单位|招标人|甲方|买方|需方"
 SELLER = "中标人|中标方|中标单位|成交人|供应商|投标人|乙方|卖方|供方"
 
-_DAYS = {"day": 1, "working_day": Decimal("1.4"), "week": 7, "month": 30, "year": 360}
+_DAYS: dict[str, Decimal | int] = {"day": 1, "working_day": Decimal("1.4"), "week": 7, "month": 30, "year": 360}
 
 
 @dataclass(frozen=True, slots=True)

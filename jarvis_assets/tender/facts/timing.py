@@ -15,11 +15,14 @@ _OBTAINING = rf"(?:获取|领取|购买|发售|下载){_FILE}|{_FILE}的?(?:获�
 _RANGE = rf"(?:时间|期限|日期){IS}(?:自|从)?(?P<first>{_DAY}){_CLOCK}{_ASIDE}起?[至到~—]+(?P<last>{_DAY})"
 _DAYS = {
     "bid_deadline": (
-        "截止",
+        "截止+20 截止+二〇",
         rf"(?:投标|响应|报价)(?:文件)?的?(?:[递提]交)?的?截止(?:时间|日期)(?:[及和、]开标时间)?{_ASIDE}{IS}(?P<day>{_DAY})",
     ),
-    "issued_on": ("发布 发出", rf"(?:公告|{_FILE})(?:发布|发出)(?:时间|日期){IS}(?P<day>{_DAY})"),
-    "opening_on": ("开标 开启", rf"(?:开标|开启)(?:时间|日期)\)?{_ASIDE}{IS}(?P<day>{_DAY})"),
+    "issued_on": (
+        "发布时间 发布日期 发出时间 发出日期",
+        rf"(?:公告|{_FILE})(?:发布|发出)(?:时间|日期){IS}(?P<day>{_DAY})",
+    ),
+    "opening_on": ("开标时间 开标日期 开启时间", rf"(?:开标|开启)(?:时间|日期)\)?{_ASIDE}{IS}(?P<day>{_DAY})"),
 }
 _AT_LEAST = "(?:不少于|不低于|至少|≥)?"
 _PERIODS = {
@@ -41,14 +44,14 @@ _PERIODS = {
     ),
     "notice_period": ("公告期限", rf"公告期限(?!届?满){IS}[^\d,。;|\n]{{0,40}}?(?P<value>{PERIOD})"),
     "signing_period": (
-        "通知书",
+        "通知书+内+签",
         rf"(?:中标|成交)通知书》?(?:发出)?(?:之日起|后)的?(?P<value>{PERIOD})内,?[^\d。;|\n未拒不]{{0,40}}?签[订署][^,。;]{{0,8}}合同",
     ),
 }
 
 
 def read_dates(lines: Lines) -> Iterator[Reading]:
-    for found in lines.find("至 到 ~ —", _RANGE):
+    for found in lines.find("20+至 20+到 20+~ 20+—", _RANGE):
         if says(_OBTAINING, "".join(found.line.chunk.headings[-1:]) + found.before):
             yield from _dated("issued_on", found, "first")
             yield from _dated("available_until", found, "last")
@@ -56,7 +59,7 @@ def read_dates(lines: Lines) -> Iterator[Reading]:
         for found in lines.find(words, pattern):
             if not says("(?:原|保证金|质疑|答疑|首次|中标|结果|更正)[^,]{0,6}$", found.before):
                 yield from _dated(name, found, "day")
-    for found in lines.find("截止时间", rf"截止时间\(开标时间\){IS}(?P<day>{_DAY})"):
+    for found in lines.find("截止时间(开标", rf"截止时间\(开标时间\){IS}(?P<day>{_DAY})"):
         yield from _dated("bid_deadline", found, "day")
     for found in lines.find("前递交 前提交", rf"(?P<day>{_DAY}){_CLOCK}{_ASIDE}前[递提]交(?:投标|响应)文件"):
         yield from _dated("bid_deadline", found, "day")
@@ -64,14 +67,14 @@ def read_dates(lines: Lines) -> Iterator[Reading]:
 
 def read_periods(lines: Lines) -> Iterator[Reading]:
     baseline = rf"(?:质保期|保修期)[^\d,。;|\n]{{0,6}}?(?:在|要求的?)\(?(?P<value>{PERIOD})\)?的?基础上"
-    for found in lines.within(Section.SCORING).find("基础上", baseline):
+    for found in lines.within(Section.SCORING).find("质保期+基础上 保修期+基础上", baseline):
         yield from measured("warranty", found)
     # Otherwise a scoring rule speaks of periods that a bidder may offer, not of those required.
     lines = lines.outside(Section.SCORING)
     for name, (words, pattern) in _PERIODS.items():
         for found in lines.find(words, pattern):
             of_the_result = name == "notice_period" and (
-                says("中标|成交|结果|更正|终止|废标|质疑", found.line.text)
+                says("中标|成交|结果|更正|终止|废标|质疑", found.nearby)
                 or not (found.line.section == Section.NOTICE or says("招标公告|本公告", found.sentence))
             )
             if not of_the_result and not is_conditional(found) and not says("最长|不得?超过|延长", found.before[-10:]):

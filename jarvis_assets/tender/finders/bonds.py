@@ -28,7 +28,9 @@ def performance_bond(tender: Tender, library: Library) -> list[Hit]:
 def late_refund(tender: Tender, library: Library) -> Iterator[Hit]:
     law = governing(tender, library, "gpl-regulation#33")
     limit = in_days(law.limits["refund_working_days"], "working_day")
-    for found in tender.lines.find("保证金", rf"(?P<value>{PERIOD})内[^,。;\n]{{0,20}}?(?:退还|退回|返还)"):
+    for found in tender.lines.find(
+        "保证金+退 保证金+返还", rf"(?P<value>{PERIOD})内[^,。;\n]{{0,20}}?(?:退还|退回|返还)"
+    ):
         period = quantity(found["value"])
         of_bids = says("(?:投标|磋商|谈判|询价|响应)保证金", found.sentence) and not says(
             "履约保证金|(?<![十\\d])[5五]个工作日", found.sentence
@@ -43,7 +45,7 @@ def _over_limit(tender: Tender, name: str, law: Authority) -> list[Hit]:
     hits, limit, unmeasured = [], law.limits["max_percent"], False
     # A cap is not a size, so it is not a fact; but a cap above the law's still allows too much.
     for cap in tender.lines.find(
-        "保证金", rf"{BOND_NAMES[name]}\w{{0,4}}不得?[超高][过于]{BOND_BASE}(?P<value>{SHARE})"
+        "保证金+不+%", rf"{BOND_NAMES[name]}\w{{0,4}}不得?[超高][过于]{BOND_BASE}(?P<value>{SHARE})"
     ):
         if (most := quantity(cap["value"])) and most.value > limit:
             hits.append(hit(cap, law=law, doubts=[worded("only_a_cap")], share=cap["value"], limit=percent(limit)))

@@ -128,7 +128,7 @@ def _figures_against_capitals(tender: Tender) -> Iterator[Hit]:
         rf"(?<![\d,.])(?=[\d¥￥])(?P<one>{MONEY}){between}(?P<other>{_CAPITALS})",
         rf"(?P<one>{_CAPITALS}){between}(?=[\d¥￥])(?P<other>{MONEY})",
     ):
-        for found in tender.lines.find("拾 佰 仟 壹 贰 叁 肆 伍 陆 柒 捌 玖", pattern):
+        for found in tender.lines.find("拾 佰 仟 壹万 贰万 叁万 肆万 伍万 陆万 柒万 捌万 玖万", pattern):
             values = [
                 value for part in ("one", "other") for value in find_quantities(found[part]) if value.unit == "CNY"
             ]

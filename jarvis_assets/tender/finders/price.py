@@ -78,9 +78,14 @@ def formula(tender: Tender, library: Library) -> Iterator[Hit]:
             r"|基准价[^。;\n]{0,6}每[高低][^。;\n]{0,12}?[扣减]\d"
         ),
     }
+    words = {
+        "benchmark_not_lowest": "均+基准 中位数 次低 最高报价+基准 均+满分",
+        "extremes_dropped": "最高+最低",
+        "points_off": "基准价+每",
+    }
     lines = tender.lines.outside(Section.CONTRACT, Section.TECHNICAL, Section.COMMERCIAL)
     for fault, pattern in patterns.items():
-        for found in lines.find("基准价 最高报价 最低报价 最低价 平均", pattern):
+        for found in lines.find(words[fault], pattern):
             # Goods bought at a discount on market prices have a "benchmark price" too.
             settles = says("市场|公布|发布|平台|菜篮子|结算|批发|超市|折扣", found.sentence)
             if not settles and not says("不得|不能|不[再予应允]|不$|禁止", found.before[-14:]):
@@ -91,18 +96,24 @@ def floor(tender: Tender, library: Library) -> Iterator[Hit]:
     bid = r"(?:报价|投标价格?|投标总价|折扣率?)"
     money = r"(?:人民币|[¥￥])?(?:[1-9][\d,]{3,12}(?:\.\d\d)?元|\d{1,6}(?:\.\d{1,4})?万元?)(?!/)"
     share = rf"[^\d,。;\n]{{0,8}}{_REFERENCE}{SHARE}"
-    patterns = [
-        rf"最低(?:投标)?限价(?:设?定)?{IS}(?:{money}|{share})|最低限价\(万?元\){IS}[1-9]",
-        rf"{bid}[^,。;\n]{{0,6}}(?:不得|不能|不可|不应)(?:低于|少于)(?:{share}|{money}|[^,。;\n]{{0,6}}最低限价)",
-        rf"低于[^\d,。;\n]{{0,14}}?(?:{_REFERENCE}{SHARE}|最低限价)[^。;\n]{{0,24}}?(?:无效|废标|否决|拒绝|不予)",
-        rf"{bid}(?:必?须|应当?)在{money}[至到~-]{money}之间",
-        rf"下浮率[^,。;\n]{{0,4}}不得(?:高于|超过|大于){SHARE}",
-    ]
-    for pattern in patterns:
-        for found in tender.lines.find("最低限价 最低投标限价 低于 少于 下浮率 之间", pattern):
+    patterns = {
+        "最低限价 最低投标限价": rf"最低(?:投标)?限价(?:设?定)?{IS}(?:{money}|{share})|最低限价\(万?元\){IS}[1-9]",
+        "低于+价 少于+价 低于+折扣": (
+            rf"{bid}[^,。;\n]{{0,6}}(?:不得|不能|不可|不应)"
+            rf"(?:低于|少于)(?:{share}|{money}|[^,。;\n]{{0,6}}最低限价)"
+        ),
+        "低于+% 低于+百分之 低于+最低限价": (
+            rf"低于[^\d,。;\n]{{0,14}}?(?:{_REFERENCE}{SHARE}|最低限价)"
+            rf"[^。;\n]{{0,24}}?(?:无效|废标|否决|拒绝|不予)"
+        ),
+        "之间+价": rf"{bid}(?:必?须|应当?)在{money}[至到~-]{money}之间",
+        "下浮率": rf"下浮率[^,。;\n]{{0,4}}不得(?:高于|超过|大于){SHARE}",
+    }
+    for words, pattern in patterns.items():
+        for found in tender.lines.find(words, pattern):
             # Asking a very low bidder to explain is lawful, and so is a minimum wage or a reserve price for a sale.
             lawful = (
-                says(f"{_EXPLAINS}|{_FORBIDS}|{_NOT_THE_BID}|100%", found.sentence) or "异常低价" in found.line.text
+                says(f"{_EXPLAINS}|{_FORBIDS}|{_NOT_THE_BID}|100%", found.sentence) or "异常低价" in found.nearby
             )
             if not lawful and says("价|折扣|下浮", found.sentence):
                 partial = says("费|分项|单项|其中", found.before[-10:])
@@ -117,8 +128,8 @@ def floor(tender: Tender, library: Library) -> Iterator[Hit]:
 
 def low_price_threshold(tender: Tender, library: Library) -> Iterator[Hit]:
     law = governing(tender, library, "caiku-2026-2#review")
-    for found in tender.lines.find("低于", rf"报价低于[^\d,。;\n]{{0,30}}?{_REFERENCE}(?P<value>{SHARE})"):
+    for found in tender.lines.find("报价低于", rf"报价低于[^\d,。;\n]{{0,30}}?{_REFERENCE}(?P<value>{SHARE})"):
         share = quantity(found["value"])
-        reviewed = says("说明|异常低价|证明", found.line.text + "".join(found.line.chunk.headings[-1:]))
+        reviewed = says("说明|异常低价|证明", found.nearby + "".join(found.line.chunk.headings[-1:]))
         if share and law.limits["max_percent"] < share.value < 100 and reviewed and not says(_FORBIDS, found.sentence):
             yield hit(found, law=law, share=found["value"])

@@ -113,7 +113,7 @@ def late_signing(tender: Tender, library: Library) -> Iterator[Hit]:
 def short_challenge_period(tender: Tender, library: Library) -> Iterator[Hit]:
     law = governing(tender, library, "gpl#52")
     pattern = rf"(?:之日起|后)(?P<value>{PERIOD})内,?(?:以书面形式|书面)?(?:向[^,。;\n]{{2,20}}?)?提出(?:书面)?质疑"
-    for found in tender.lines.find("质疑", pattern):
+    for found in tender.lines.find("内+质疑", pattern):
         period = quantity(found["value"])
         statutory = says("获取|知道|应知|公告|公示|结果|文件", found.before) and not says(
             "补正|补充|澄清|重新|法定", found.sentence

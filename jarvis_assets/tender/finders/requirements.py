@@ -33,7 +33,7 @@ def conflicting_ranges(tender: Tender, library: Library) -> Iterator[Hit]:
         f"(?:{_AT_LEAST}){low}{joined}(?:{_AT_MOST}){high}",
         f"(?:{_AT_MOST}){high}{joined}(?:{_AT_LEAST}){low}",
     ):
-        for found in needs.find("且 并", pattern):
+        for found in needs.find("且≤ 且不 且≥ 且<= 且>= 并不", pattern):
             if found["low_unit"] == found["high_unit"] and Decimal(found["low"]) > Decimal(found["high"]):
                 yield hit(found)
     for rows in specified_items(tender.lines).values():

@@ -52,7 +52,7 @@ def bands(tender: Tender, library: Library) -> Iterator[Hit]:
             continue
         step = int(upper["low"]) - int(lower["high"])
         # A shared end is often settled by a note such as "含本数".
-        overlaps = step < 0 or (step == 0 and "含" not in lower.line.text)
+        overlaps = step < 0 or (step == 0 and "含" not in lower.nearby)
         if overlaps or step > 1 or lower["points"] == upper["points"]:
             yield hit(*pair, fault=worded("bands_overlap" if overlaps else "bands_gap" if step > 1 else "bands_equal"))
 

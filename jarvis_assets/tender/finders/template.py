@@ -55,7 +55,7 @@ def placeholders(tender: Tender, library: Library) -> Iterator[Hit]:
         for found in _settled(tender).find(words, pattern):
             # A letter for the bidder to fill in can stand in any chapter, with its date on a line alone.
             in_a_letter = says("详见|盖章|公章|签字|签名|授权委托|联系人", found.sentence) or says(
-                "^(?:日期:)?[X×x年月日]+$", found.line.text[found.line.own :]
+                "^(?:日期:)?[X×x年月日]+$", found.line.opening()[0]
             )
             if found.line.chunk.chunk_id not in key_terms and not in_a_letter and not says(_MASKED, found.before[-16:]):
                 is_sample = found.line.section == Section.TECHNICAL and not says("期|至|以来|内|地点", found.sentence)
