@@ -29,6 +29,7 @@ def parse_region(typed: str) -> str:
         return _names()[name]
     words = [_names().get(word) for word in re.findall("[a-z]+", typed.lower())]
     mentions = list(find_regions(name))
+    words += [_names().get(name[end:]) for _, end, _ in mentions[-1:]]
     regions = [region for region in words if region] + [region for _, _, region in mentions]
     if regions and (not mentions or mentions[0][0] == 0):
         narrowest = max(regions, key=len)

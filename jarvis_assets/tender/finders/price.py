@@ -112,9 +112,7 @@ def floor(tender: Tender, library: Library) -> Iterator[Hit]:
     for words, pattern in patterns.items():
         for found in tender.lines.find(words, pattern):
             # Asking a very low bidder to explain is lawful, and so is a minimum wage or a reserve price for a sale.
-            lawful = (
-                says(f"{_EXPLAINS}|{_FORBIDS}|{_NOT_THE_BID}|100%", found.sentence) or "异常低价" in found.nearby
-            )
+            lawful = says(f"{_EXPLAINS}|{_FORBIDS}|{_NOT_THE_BID}|100%", found.sentence) or "异常低价" in found.nearby
             if not lawful and says("价|折扣|下浮", found.sentence):
                 partial = says("费|分项|单项|其中", found.before[-10:])
                 yield hit(

@@ -1,0 +1,42 @@
+"""Fictional tenders, read as files and reviewed by the rules that use finders."""
+
+from dataclasses import replace
+from datetime import date
+from functools import cache
+
+from jarvis_assets.documents.evidence import chunks_of, source_of
+from jarvis_assets.documents.reading import read_documents
+from jarvis_assets.tender.chain import judge_tender
+from jarvis_assets.tender.examples import judge_example
+from jarvis_assets.tender.library import load_library
+
+TODAY = date(2026, 6, 1)
+
+
+@cache
+def finder_library():
+    library = load_library()
+    return replace(library, rules={rule.id: rule for rule in library.rules.values() if rule.finder})
+
+
+def example(*lines):
+    return judge_example("\n".join(lines), finder_library())
+
+
+def review_files(folder, files, **options):
+    """`files` maps a name to its text."""
+    documents = []
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="utf-8")
+        documents += read_documents(folder / name)
+    sources = [source_of("tender", "case", document) for document in documents]
+    chunks = [chunk for document in documents for chunk in chunks_of("tender", "case", document)]
+    return judge_tender(sources, chunks, finder_library(), today=TODAY, **options)
+
+
+def outcomes(judged):
+    return {point.rule_id: str(verdict.outcome) for point, verdict in judged.findings()}
+
+
+def status(judged, rule_id):
+    return next(str(result.status) for result in judged.rule_results if result.rule_id == rule_id)

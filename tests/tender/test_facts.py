@@ -1,0 +1,112 @@
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pytest
+
+from jarvis_assets.core.errors import InputError
+from jarvis_assets.core.records import Decision, Ruling
+from jarvis_assets.tender.facts import extract_facts
+from jarvis_assets.tender.facts.corrections import parse_correction
+from jarvis_assets.tender.points import raise_review_points
+from tests.tender.cases import example, finder_library
+
+
+def values(name, *lines):
+    return [(fact.lot, fact.display) for fact in example(*lines).tender.facts_named(name)]
+
+
+def correct(judged, key, typed):
+    decision = Decision(
+        case_id="example",
+        workflow="tender",
+        subject_id="",
+        subject_key=key,
+        ruling=Ruling.CORRECTED,
+        value=typed,
+        decided_at=datetime(2026, 6, 1, tzinfo=UTC),
+    )
+    tender = judged.tender
+    return replace(tender, facts=extract_facts(tender.chunks, tender.clauses, tender.profiles, [decision]))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "display"),
+    [
+        ("budget", "[notice] 预算金额：人民币１，２００，０００．００元", "120万元"),
+        ("budget", "[notice] 预算金额\n壹佰贰拾万元整", "120万元"),
+        ("budget", "[notice] 序号 | 标的 | 预算金额（万元）\n1 | 课桌 | 87.5", "87.5万元"),
+        ("ceiling", "[notice] 标的 | 最高限价（元）\n课桌 | 12345 00.00", "123.45万元"),
+        ("bid_bond", "[notice] ■本项目不收取投标保证金\n□投标保证金：2万元", "0元"),
+        ("performance_bond", "[commercial] 中标人缴纳合同总价5%作为履约保证金。", "5%"),
+        ("payment_period", "[commercial] 验收合格后半年内付款。", "6个月"),
+        ("price_weight", "[scoring] 评分项 | 技术 | 商务 | 价格\n分值 | 50 | 15 | 35", "35%"),
+        ("sme_deduction", "[notice] 对小微企业给予15%（10%~20%）的扣除。", "15%"),
+        ("sme_reserved", "[notice] 本项目是（否）专门面向中小企业采购：□是 ☑否", "否"),
+        ("consortium", "[notice] 是否接受联合体投标：\n采购包1：不接受", "不接受"),
+        ("imports", "[notice] 本项目不接受联合体投标，允许进口产品参加。", "接受"),
+        ("bid_deadline", "[notice] 请于2025年4月8日9时30分（北京时间）前递交投标文件。", "2025-04-08"),
+        ("panel_size", "[instructions] 评标委员会由七人组成。", "7人"),
+    ],
+)
+def test_a_fact_is_read_however_it_is_laid_out(name, text, display):
+    assert values(name, text) == [(None, display)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("budget", "[notice] 预算金额1000万元以上的项目须做需求调查。"),
+        ("budget", "[notice] 标的 | 预算金额（元）\n课桌 | 50000\n书柜 | 20000"),
+        ("ceiling", "[notice] 单价最高限价：5000元"),
+        ("performance_bond", "[general_terms] 履约保证金为合同金额的10%。"),
+        ("performance_bond", "[forms] 履约保证金为合同金额的10%。"),
+        ("sme_deduction", "[notice] 对小微企业给予10%-20%的扣除。"),
+        ("consortium", "[instructions] 接受联合体投标的，各方应签订协议。"),
+    ],
+)
+def test_general_terms_ranges_and_items_are_not_facts(name, text):
+    assert values(name, text) == []
+
+
+def test_each_lot_keeps_its_own_values():
+    table = ["[notice] 包号 | 标的 | 预算金额（万元）", "1 | 课桌 | 60", "2 | 书柜 | 30"]
+    assert values("budget", *table) == [("包1", "60万元"), ("包2", "30万元")]
+    assert values("budget", "[notice] 第一包预算：60万元，第二包预算：30万元") == [("包1", "60万元"), ("包2", "30万元")]
+
+
+def test_a_fact_quotes_where_it_stands():
+    tender = example("[commercial] 签约前，履约保证金为合同金额的 ５ ％，以保函提交。").tender
+    [bond] = tender.facts_named("performance_bond")
+    assert tender.quote(bond.citation) == "履约保证金为合同金额的 ５ ％"
+
+
+def test_a_corrected_fact_changes_the_finding():
+    judged = example("[notice] 预算金额：100万元", "投标保证金：3万元")
+    assert [point.rule_id for point in judged.points] == ["CONT-101"]
+    tender = correct(judged, "budget", "200万")
+    assert [(fact.display, fact.corrected) for fact in tender.facts_named("budget")] == [("200万元", True)]
+    assert raise_review_points(tender, finder_library())[0] == []
+
+
+def test_a_corrected_method_changes_which_law_applies():
+    judged = example("[instructions] 评标委员会由3人组成。")
+    assert [point.rule_id for point in judged.points] == ["PROC-103"]
+    assert raise_review_points(correct(judged, "method", "竞争性磋商"), finder_library())[0] == []
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "hint"),
+    [
+        ("budgets", "1", "is not a fact"),
+        ("budget", "很多", "an amount"),
+        ("budget", "-5元", "an amount"),
+        ("budget", "100万或200万", "an amount"),
+        ("bid_bond", "5", "an amount or a share"),
+        ("price_weight@包1", "130%", "up to 100%"),
+        ("consortium", "maybe", "is one of"),
+        ("bid_deadline", "2025年4月", "not a full, real date"),
+    ],
+)
+def test_a_correction_that_does_not_fit_says_what_would(key, typed, hint):
+    with pytest.raises(InputError, match=hint):
+        parse_correction(key, typed)

@@ -1,0 +1,104 @@
+import json
+from datetime import date
+
+import pytest
+from click.testing import CliRunner
+
+from jarvis_assets.cli.main import jarvis
+from jarvis_assets.core.errors import InputError
+from jarvis_assets.tender.law import load_law
+from tests.tender.cases import example
+
+# Fictional wording under real titles.
+NUMERALS = ["一", "二", "三", "四", "五", "六", "七", "八", "九", "十"]
+OWN_PACK = """
+id = "example-city"
+title = "示例市采购办法"
+region = "{region}"
+in_force_from = 2024-01-01
+[articles.5]
+label = "第五条"
+gist = "不收保证金。"
+"""
+
+
+def statute(title, last="本条例自2025年6月1日起施行。"):
+    articles = [f"第{numeral}条 示例条文{numeral}。" for numeral in NUMERALS[:8]]
+    wrapped = "第九条 孔雀款项依照\n第三条 的办法\n7\n按期支付。"
+    return "\n".join([title, "第一章 总则", *articles, wrapped, "第二章 附则", f"第十条 {last}"])
+
+
+def run(*arguments):
+    return CliRunner().invoke(jarvis, ["law", *map(str, arguments)])
+
+
+def in_force(ids, law=None, **changes):
+    profile = example("").tender.profile.model_copy(update=changes)
+    return [authority.id for authority in (law or load_law()).in_force(ids, profile)]
+
+
+def test_an_article_binds_only_its_method_type_place_and_time():
+    ids = ["order-87#17", "order-74#10", "shenzhen-rules#31", "caiku-2022-19#small"]
+    assert in_force(ids) == ["order-87#17", "caiku-2022-19#small"]
+    assert in_force(ids, method="inquiry", region="广东省深圳市") == ids[1:]
+    assert in_force(ids, project_type="works", region="广东省") == []
+    assert in_force(ids, law_date=date(2022, 6, 30)) == ["order-87#17", "caiku-2020-46#9.1"]
+
+
+def test_versions_of_an_article_leave_no_gap_and_do_not_overlap():
+    law = load_law()
+    replacing = [authority for authority in law.values() if authority.article.replaces]
+    assert replacing
+    for authority in replacing:
+        assert (authority.in_force_from - law[authority.article.replaces].in_force_until).days == 1
+
+
+def test_a_user_adds_a_local_pack_as_one_file(home):
+    pack = home.folder("law") / "city.toml"
+    pack.write_text(OWN_PACK.format(region="Hangzhou"), encoding="gbk")
+    law = load_law(home.root)
+    assert law["example-city#5"].name == "《示例市采购办法》第五条"
+    assert in_force(["example-city#5"], law, region="浙江省杭州市") == ["example-city#5"]
+    assert in_force(["example-city#5"], law, region="浙江省宁波市") == []
+    pack.write_text(OWN_PACK.format(region="Atlantis"), encoding="utf-8")
+    with pytest.raises(InputError, match=r"city\.toml: region: .*not a known region"):
+        load_law(home.root)
+
+
+def test_an_imported_text_is_quoted_and_found(home, tmp_path):
+    (text := tmp_path / "条例.txt").write_text(statute("保障中小企业款项支付条例"), encoding="utf-8")
+    assert json.loads(run("search", "孔雀", "--json").stdout) == {"articles": []}
+    for _ in range(2):
+        [imported] = json.loads(run("import", text, "--json").stdout)["imported"]
+    assert (imported["instrument"], imported["articles"]) == ("sme-payment", 10)
+    law = load_law(home.root)
+    assert law["sme-payment#9"].text == "第九条 孔雀款项依照第三条 的办法按期支付。"
+    assert law["sme-payment-2020#8"].text is None
+    [found] = json.loads(run("search", "孔雀", "--json").stdout)["articles"]
+    assert (found["authority"], found["official"]) == ("sme-payment#9", True)
+    sources = {row["id"]: row["source"] for row in json.loads(run("list", "--json").stdout)["authorities"]}
+    assert [sources[name] for name in ("sme-payment#9", "gpl#5", "civil-code#6")] == [
+        "imported",
+        "checked",
+        "second-hand",
+    ]
+
+
+def test_a_version_that_cannot_be_told_is_asked_for(home, tmp_path):
+    (text := tmp_path / "a.txt").write_text(statute("保障中小企业款项支付条例", "完。"), encoding="utf-8")
+    refused = run("import", text)
+    assert (refused.exit_code, "say which with --as" in refused.stderr) == (1, True)
+    assert run("import", text, "--as", "sme-payment-2020").exit_code == 0
+    assert load_law(home.root)["sme-payment-2020#8"].text == "第八条 示例条文八。"
+
+
+def test_a_bad_file_is_named_and_stops_no_other(home, tmp_path):
+    (tmp_path / "菜谱.txt").write_text("红烧肉\n先焯水。", encoding="utf-8")
+    (tmp_path / "办法.txt").write_text(statute("示例市采购办法"), encoding="utf-8")
+    result = run("import", tmp_path / "菜谱.txt", tmp_path / "办法.txt")
+    assert (result.exit_code, "菜谱.txt: not a legal text" in result.stderr) == (1, True)
+    assert [text.title for text in load_law(home.root).texts] == ["《示例市采购办法》"]
+
+
+def test_search_says_when_it_shows_a_gist():
+    assert "gpl-regulation#48; gist, not the official wording" in run("search", "履约保证金", "上限").stdout
