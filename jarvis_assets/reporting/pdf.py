@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from io import BytesIO
-from typing import Any
 
 from reportlab.lib.pagesizes import A4
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import BaseDocTemplate, CondPageBreak, Flowable, Frame, KeepTogether, LongTable, PageTemplate
+from reportlab.platypus import BaseDocTemplate, CondPageBreak, Flowable, Frame, KeepTogether, PageTemplate
 
 from jarvis_assets.reporting import layout
 from jarvis_assets.reporting.blocks import Block, BlockKind, Report
 from jarvis_assets.reporting.layout import ACCENT, INK, MUTED, RULE, SHADE, TONE_INK, TONE_SHADE, printable
+from jarvis_assets.reporting.pdf_table import Table
 from jarvis_assets.reporting.typesetting import DRAWING, Span, Text, TextStyle, break_lines, colour, font, offsets_of
 
 _MARGIN = 62
 _WIDTH = A4[0] - 2 * _MARGIN
+_TALLEST_HEADER = 200
 _ROOM_AFTER_HEADING = 105
 """A heading or caption starts a new page unless this many points are left, enough for it and a few lines."""
 
@@ -157,8 +158,7 @@ def _quote(block: Block, marks: Sequence[int]) -> Text:
 def _fields(grid: list[list[str]]) -> Flowable:
     names = min(max(offsets_of(row[0], _CELL.size)[-1] for row in grid) + 22, _WIDTH * 0.4)
     cells = [[Text([Span(name, MUTED)], _CELL), Text([Span(value)], _CELL)] for name, value in grid]
-    shading = [("BACKGROUND", (0, 0), (0, -1), colour(SHADE)), ("LINEABOVE", (0, 0), (-1, 0), 0.5, colour(RULE))]
-    return _ruled(cells, [names, _WIDTH - names], shading, header_rows=0)
+    return Table(None, cells, [names, _WIDTH - names])
 
 
 def _table(grid: list[list[str]]) -> Flowable:
@@ -167,17 +167,7 @@ def _table(grid: list[list[str]]) -> Flowable:
     header = [Text([Span(cell, "FFFFFF", bold=True)], style) for cell, style in zip(grid[0], styles, strict=True)]
     body = [[Text([Span(cell)], style) for cell, style in zip(row, styles, strict=True)] for row in grid[1:]]
     widths = [share * _WIDTH for share in layout.column_shares(grid, int(_WIDTH / size * 1.85))]
-    return _ruled([header, *body], widths, [("BACKGROUND", (0, 0), (-1, 0), colour(ACCENT))], header_rows=1)
-
-
-def _ruled(cells: list[list[Text]], widths: list[float], shading: list[Any], header_rows: int) -> Flowable:
-    everywhere = (0, 0), (-1, -1)
-    padding = min(5, min(widths) / 5)
-    style = [
-        ("VALIGN", *everywhere, "TOP"),
-        ("LINEBELOW", *everywhere, 0.5, colour(RULE)),
-        ("LEFTPADDING", *everywhere, padding),
-        ("RIGHTPADDING", *everywhere, padding),
-        *shading,
-    ]
-    return LongTable(cells, widths, style=style, repeatRows=header_rows, splitInRow=45, spaceBefore=2, spaceAfter=8)
+    # A header that would leave little of each page for the rows is not repeated.
+    if Table(header, [], widths).wrap(_WIDTH, 0)[1] > _TALLEST_HEADER:
+        return Table(None, [[Text([Span(cell)], styles[0]) for cell in grid[0]], *body], widths)
+    return Table(header, body, widths)

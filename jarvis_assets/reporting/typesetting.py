@@ -12,14 +12,19 @@ from functools import cache
 from itertools import accumulate
 from pathlib import Path
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from reportlab import rl_config
 from reportlab.lib.colors import Color, HexColor
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable
 
 from jarvis_assets.reporting.layout import HIGHLIGHT, INK
+
+# ASCII85 makes every stream larger, and takes as long as setting the text.
+rl_config.useA85 = 0
 
 DRAWING = Lock()
 """Neither a ReportLab font nor PDFium may be used by two threads at once."""
@@ -111,41 +116,45 @@ class Text(Flowable):
         if width != self.width:
             self.width = width
             self._lines = list(break_lines(self._text, self._offsets, self._line_width))
-            self.height = max(len(self._lines), 1) * self._leading + 2 * self.text_style.padding
+        self.height = max(len(self._lines), 1) * self._leading + 2 * self.text_style.padding
         return self.width, self.height
 
     def split(self, width: float, height: float) -> list["Text"]:
         if self.wrap(width, height)[1] <= height:
             return [self]
         # No line is left alone at the foot or the head of a page.
-        fitting = min(int((height - 2 * self.text_style.padding) / self._leading), len(self._lines) - 2)
-        if fitting < 2:
-            return []
-        cut = self._lines[fitting][0]
-        return [
-            Text([span for span, _ in self._between(0, cut)], self.text_style),
-            Text([span for span, _ in self._between(cut, len(self._text))], replace(self.text_style, marker="")),
-        ]
+        height = min(height, self.height - 2 * self._leading + 0.01)
+        return list(self.cut(height)) if height >= 2 * (self._leading + self.text_style.padding) else []
+
+    def cut(self, height: float) -> tuple["Text", "Text"]:
+        """The lines that fit in this height at the width last wrapped to, and the rest."""
+        fitting = int((height - 2 * self.text_style.padding) / self._leading)
+        at = self._lines[fitting][0] if fitting < len(self._lines) else len(self._text)
+        upper = Text([span for span, _ in self._between(0, at)], self.text_style)
+        # Broken again, its last line could end elsewhere, now that nothing follows it.
+        upper.width, upper._lines = self.width, self._lines[:fitting]
+        rest = [span for span, _ in self._between(at, len(self._text))]
+        return upper, Text(rest, replace(self.text_style, marker=""))
 
     def draw(self) -> None:
         style = self.text_style
-        self._box(style.shade, 0, 0, self.width, self.height)
-        self._box(style.bar, 0, 0, 2.5, self.height)
-        self._box(style.underline, 0, 0, self.width, 0.7)
-        pen = self.canv.beginText()
-        pen.setFont(font().fontName, style.size)
-        self.canv.setLineWidth(style.size * 0.024)
-        baseline = self.height - style.padding - self._leading / 2 - style.size * 0.34
-        if style.marker:
-            self._write(pen, Span(style.marker), 2, baseline, style.indent)
+        _box(self.canv, style.shade, 0, 0, self.width, self.height)
+        _box(self.canv, style.bar, 0, 0, 2.5, self.height)
+        _box(self.canv, style.underline, 0, 0, self.width, 0.7)
+        self.draw_at(self.canv, 0, self.height)
+
+    def draw_at(self, canvas: Canvas, left: float, top: float) -> None:
+        style = self.text_style
+        baseline = top - style.padding - self._leading / 2 - style.size * 0.34
+        placed = [(Span(style.marker), left + 2, baseline, style.indent)] if style.marker else []
         for start, end in self._lines:
             slack = self._line_width - (self._offsets[end] - self._offsets[start])
-            left = style.indent + style.padding + slack * style.align - self._offsets[start]
+            origin = left + style.indent + style.padding + slack * style.align - self._offsets[start]
             for span, at in self._between(start, end):
                 width = self._offsets[at + len(span.text)] - self._offsets[at]
-                self._write(pen, span, left + self._offsets[at], baseline, width)
+                placed.append((span, origin + self._offsets[at], baseline, width))
             baseline -= self._leading
-        self.canv.drawText(pen)
+        _write(canvas, placed, style.size)
 
     @property
     def _line_width(self) -> float:
@@ -159,21 +168,31 @@ class Text(Flowable):
                 yield span._replace(text=part), max(start, at)
             at += len(span.text)
 
-    def _write(self, pen: Any, span: Span, left: float, baseline: float, width: float) -> None:
-        size = self.text_style.size
-        if span.highlighted:
-            self._box(HIGHLIGHT, left, baseline - size * 0.27, width, size * 1.25)
-        if span.link:
-            self.canv.linkURL(span.link, (left, baseline - 2, left + width, baseline + size), relative=1)
-        pen.setTextOrigin(left, baseline)
-        pen.setFillColor(colour(span.ink))
-        # Bold is the outline stroked as well as filled.
-        pen.setTextRenderMode(2 if span.bold else 0)
-        if span.bold:
-            pen.setStrokeColor(colour(span.ink))
-        pen.textLine(span.text.rstrip("\n"))
 
-    def _box(self, fill: str | None, left: float, bottom: float, width: float, height: float) -> None:
-        if fill:
-            self.canv.setFillColor(colour(fill))
-            self.canv.rect(left, bottom, width, height, stroke=0, fill=1)
+def _write(canvas: Canvas, placed: Sequence[tuple[Span, float, float, float]], size: float) -> None:
+    """Each span comes with its left edge, baseline and width."""
+    pen, ink, bold = canvas.beginText(), None, False
+    pen.setFont(font().fontName, size)
+    for span, left, baseline, width in placed:
+        if span.highlighted:
+            _box(canvas, HIGHLIGHT, left, baseline - size * 0.27, width, size * 1.25)
+        if span.link:
+            canvas.linkURL(span.link, (left, baseline - 2, left + width, baseline + size), relative=1)
+        if (span.ink, span.bold) != (ink, bold):
+            ink, bold = span.ink, span.bold
+            pen.setFillColor(colour(ink))
+            # Bold is the outline stroked as well as filled.
+            pen.setTextRenderMode(2 if bold else 0)
+            if bold:
+                canvas.setLineWidth(size * 0.024)
+                pen.setStrokeColor(colour(ink))
+        pen.setTextOrigin(left, baseline)
+        pen.textLine(span.text.rstrip("\n"))
+    pen.setTextRenderMode(0)
+    canvas.drawText(pen)
+
+
+def _box(canvas: Canvas, fill: str | None, left: float, bottom: float, width: float, height: float) -> None:
+    if fill:
+        canvas.setFillColor(colour(fill))
+        canvas.rect(left, bottom, width, height, stroke=0, fill=1)
