@@ -1,0 +1,1 @@
+"""Rates, indicators and news: readers for the files that publishers ship, and the fetching of them."""
