@@ -1,0 +1,79 @@
+"""Takes messages into the outbox and out of it."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from filelock import FileLock
+
+from resources.delivery.channel import Channel, NotSent, Unavailable, Undeliverable
+from resources.delivery.folder import FolderChannel
+from resources.delivery.services import NotifySettings, ServiceChannel
+from resources.home import Home
+from resources.profile_store import outbox
+from resources.profile_store.database import Connection, ProfileStore
+from resources.profile_store.outbox import Message, Queued
+from resources.profile_store.recipients import OWNER, Recipient, find_recipient
+
+FIRST_RETRY = timedelta(minutes=5)
+LONGEST_RETRY = timedelta(hours=6)
+MOST_ATTEMPTS = 12
+
+
+@dataclass(frozen=True)
+class Post:
+    store: ProfileStore
+    channels: Mapping[str, Channel]
+    owner_routes: tuple[tuple[str, str], ...] = ()
+    """Channels and addresses that the owner has besides their own."""
+
+    @classmethod
+    def load(cls, home: Home) -> "Post":
+        services = ServiceChannel(NotifySettings.load(home))
+        routes = tuple(("apprise", address) for address in services.urls)
+        return cls(ProfileStore.of(home), {"file": FolderChannel(home), "apprise": services}, routes)
+
+    def queue(self, connection: Connection, recipient: Recipient, message: Message, now: datetime) -> bool:
+        routes = [(recipient.channel, recipient.address), *(self.owner_routes if recipient.user_id == OWNER else ())]
+        return outbox.enqueue(connection, recipient.user_id, routes, message, now)
+
+    def deliver(self, now: datetime) -> Counter[str]:
+        """Counts "sent", "held" and "failed". Messages for a channel that is not here stay for whoever has it."""
+        counts: Counter[str] = Counter()
+        for name, channel in self.channels.items():
+            # One sender at a time on each channel, or two polls would both send what is due.
+            with FileLock(f"{self.store.path}.{name}.lock"):
+                with self.store.transaction() as connection:
+                    due = outbox.due_ids(connection, name, now)
+                for position, message_id in enumerate(due):
+                    try:
+                        counts[self._deliver_one(channel, message_id, now)] += 1
+                    except Unavailable:
+                        counts["held"] += len(due) - position
+                        break
+        return counts
+
+    def _deliver_one(self, channel: Channel, message_id: int, now: datetime) -> str:
+        # Read afresh: the person may have paused, or erased their profile, while earlier messages went out.
+        with self.store.transaction() as connection:
+            queued = outbox.find_waiting(connection, message_id)
+            recipient = queued and find_recipient(connection, queued.user_id)
+        if not queued or not recipient or recipient.paused or recipient.is_quiet(now):
+            return "held"
+        try:
+            self._send(channel, queued)
+        except (NotSent, Undeliverable) as error:
+            again = isinstance(error, NotSent) and queued.attempts + 1 < MOST_ATTEMPTS
+            retry_at = now + min(FIRST_RETRY * 2**queued.attempts, LONGEST_RETRY) if again else None
+            with self.store.transaction() as connection:
+                outbox.record_failure(connection, message_id, str(error), retry_at)
+            return "failed"
+        return "sent"
+
+    def _send(self, channel: Channel, queued: Queued) -> None:
+        parts = channel.parts(queued)
+        for number, text in enumerate(parts[queued.parts_sent :], start=queued.parts_sent + 1):
+            channel.send(queued, text, last=number == len(parts))
+            with self.store.transaction() as connection:
+                outbox.record_part(connection, queued.message_id, number, last=number == len(parts))
