@@ -1,0 +1,1 @@
+"""Exchange rates: alerts by arithmetic, and a daily brief from evidence."""

@@ -1,0 +1,88 @@
+"""The numbers and word lists that decide what is believed, ranked and flagged."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.ids import digest_of
+from jarvis_assets.fx.wording import DATA
+
+
+class Plausibility(DataFile):
+    quarantine_pct: float
+    never_released_ratio: float
+    days_to_release: int
+    note_pct: tuple[float, float]
+    warn_pct: tuple[float, float]
+
+
+class Alerts(DataFile):
+    rearm_pct: str
+    oldest_quote_days: int
+    oldest_news_hours: int
+    news_at_once: int
+
+
+class Routing(DataFile):
+    weights: dict[str, float]
+    half_life_hours: dict[str, float]
+    tokens: dict[str, int]
+    chunks: dict[str, int]
+    valid_policy_confidence: float
+    valid_policy_score: float
+    major_tier: int
+    upheld_bar: float
+
+
+class Policy(DataFile):
+    plausibility: Plausibility
+    alerts: Alerts
+    routing: Routing
+    fresh_hours: dict[str, int]
+    major_sites: tuple[str, ...]
+    quality_by_tier: tuple[float, ...]
+
+
+class Lexicon(DataFile):
+    """Regular expressions, matched without regard to case."""
+
+    advice: tuple[str, ...]
+    rises: tuple[str, ...]
+    falls: tuple[str, ...]
+    hedges: tuple[str, ...]
+    tight: tuple[str, ...]
+    easy: tuple[str, ...]
+    negations: tuple[str, ...]
+    dissent: tuple[str, ...]
+    worry: tuple[str, ...]
+    categories: dict[str, tuple[str, ...]]
+    risk_themes: dict[str, tuple[str, ...]]
+
+
+@cache
+def policy() -> Policy:
+    return load_shipped(DATA / "policy.toml", Policy)
+
+
+@cache
+def lexicon() -> Lexicon:
+    return load_shipped(DATA / "lexicon.toml", Lexicon)
+
+
+@cache
+def any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?:{pattern})" for pattern in patterns) or "(?!)", re.IGNORECASE | re.ASCII)
+
+
+def any_term(terms: Iterable[str]) -> re.Pattern[str]:
+    """Plain words, not patterns. A Latin term matches whole words only, so that AUD is not found in "fraud"."""
+    ordered = sorted(terms, key=len, reverse=True)
+    return any_of(
+        tuple(rf"(?<![a-z]){re.escape(term)}s?(?![a-z])" if term.isascii() else re.escape(term) for term in ordered)
+    )
+
+
+@cache
+def data_digest() -> str:
+    return digest_of(b"".join((DATA / name).read_bytes() for name in ("policy.toml", "lexicon.toml")))

@@ -1,0 +1,17 @@
+"""A brief as a case: one preset on one day."""
+
+from datetime import date
+
+from resources.cases import Case, CaseRegister
+from resources.home import Home
+
+PARTITIONS = "fx_cases"
+
+
+def brief_id(preset: str, day: date) -> str:
+    return f"{preset}-{day}"
+
+
+def register_brief(home: Home, preset: str, title: str, day: date, *, deliver: bool) -> Case:
+    options = {"preset": preset, "day": str(day)} | ({"deliver": "yes"} if deliver else {})
+    return CaseRegister(home).register("fx", brief_id(preset, day), f"{title}, {day}", options=options)
