@@ -1,6 +1,8 @@
 """jarvis verify: each statement of a draft, checked against files."""
 
+import json
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +14,6 @@ from resources.home import Home
 
 if TYPE_CHECKING:
     from jarvis_assets.documents.pages_records import PagedDocument
-    from jarvis_assets.verification.drafts import Placed
     from jarvis_assets.verification.records import Check
     from jarvis_assets.verification.report import DraftCheck
 
@@ -20,11 +21,11 @@ MOST_STATEMENTS = 20_000
 _COLOURS = {"contradicted": "red", "outdated": "yellow", "supported": "green"}
 
 
-@click.command(options_metavar="[OPTIONS]")
+@click.command()
 @click.argument("draft", type=FILE)
 @click.argument("more", metavar="--against FILE...", nargs=-1, type=FILE)
 @click.option("--against", required=True, multiple=True, type=FILE, help="The files that the draft should agree with.")
-@click.option("--out", type=FOLDER, help="Write the report here and, for a Word draft, a copy with comments.")
+@click.option("--out", type=FOLDER, help="Write the report here and, for a Word or PDF draft, a copy with comments.")
 @click.option(
     "--strict", is_flag=True, help="Exit 1 if anything is contradicted or outdated, or a number unverifiable."
 )
@@ -41,11 +42,11 @@ def verify(
     as_json: bool,
 ) -> None:
     """Check every statement and table cell of DRAFT (Markdown, text, Word or PDF) against the files."""
-    result, placed = _check(Home.current(), draft, list(dict.fromkeys((*against, *more))), judge)
+    result = _check(Home.current(), draft, list(dict.fromkeys((*against, *more))), judge)
     for gap in result.unread:
         say(f"Not read: {gap.file}, {gap.locator}: {gap.reason}")
     if out:
-        _write(result, placed, draft, out)
+        _write(result, draft, out)
     if as_json:
         print_json(result.as_json())
     else:
@@ -54,7 +55,7 @@ def verify(
         raise SystemExit(1)
 
 
-def _check(home: Home, draft: Path, files: Sequence[Path], judge: bool) -> tuple["DraftCheck", list["Placed"]]:
+def _check(home: Home, draft: Path, files: Sequence[Path], judge: bool) -> "DraftCheck":
     from jarvis_assets.documents.reading import read_documents
     from jarvis_assets.verification.checking import check_statements
     from jarvis_assets.verification.drafts import statements_of
@@ -74,9 +75,9 @@ def _check(home: Home, draft: Path, files: Sequence[Path], judge: bool) -> tuple
     checks = check_statements([each.statement for each in placed], evidence)
     if judge:
         checks = _judged(home, checks, evidence.documents)
-    unread = [Unread(draft.name, gap.locator, gap.reason) for gap in document.gaps if gap.material]
+    unread = [Unread(document.name, gap.locator, gap.reason) for gap in document.gaps if gap.material]
     unread += [Unread(source.name, gap.locator, gap.reason) for source in evidence.documents for gap in source.gaps]
-    return DraftCheck(draft.name, [path.name for path in files], checks, unread), placed
+    return DraftCheck(document, placed, [path.name for path in files], checks, unread)
 
 
 def _judged(home: Home, checks: Sequence["Check"], documents: Sequence["PagedDocument"]) -> list["Check"]:
@@ -111,9 +112,7 @@ def _print(result: "DraftCheck") -> None:
     click.echo(f"\n{result.summary}")
 
 
-def _write(result: "DraftCheck", placed: Sequence["Placed"], draft: Path, out: Path) -> None:
-    import json
-
+def _write(result: "DraftCheck", draft: Path, out: Path) -> None:
     from jarvis_assets.reporting.render import to_html, to_markdown
     from resources.files import write_whole
 
@@ -123,9 +122,22 @@ def _write(result: "DraftCheck", placed: Sequence["Placed"], draft: Path, out: P
         "verify.md": to_markdown(report).encode(),
         "verify.html": to_html(report).encode(),
     }
+    if result.document.format in ("docx", "pdf"):
+        contents[f"{draft.stem}.checked.{result.document.format}"] = _commented(result, draft)
     if any((out / name).resolve() == draft.resolve() for name in contents):
         raise InputError(f"{draft}: the report would overwrite the draft; choose another --out")
     out.mkdir(parents=True, exist_ok=True)
     for name, content in contents.items():
         write_whole(out / name, content)
         say(f"Wrote {out / name}")
+
+
+def _commented(result: "DraftCheck", draft: Path) -> bytes:
+    from jarvis_assets.documents.markup_docx import mark_docx
+    from jarvis_assets.documents.markup_pdf import mark_pdf
+
+    mark = mark_docx if result.document.format == "docx" else mark_pdf
+    marked = mark(draft, result.marks(), when=datetime.now(UTC))
+    if marked.unplaced:
+        say(f"{len(marked.unplaced)} comments found no place in the draft; the report has them all.")
+    return marked.content

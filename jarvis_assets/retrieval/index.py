@@ -7,13 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from jarvis_assets.core.ids import digest_of
+from jarvis_assets.documents.cache import entry_path
 from jarvis_assets.retrieval.terms import searchable
 
 if TYPE_CHECKING:
     from jarvis_assets.core.records import EvidenceChunk, Gap, Source
     from jarvis_assets.documents.pages_records import PagedDocument, PageGap
 
-FORMAT_VERSION = 1
+_INDEXERS = sorted(Path(__file__).parent.glob("*.py"))
+"""An entry follows the code that made it, and so cannot outlive it."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,7 @@ def _entry(text: str, page: int | None, locator: str, from_ocr: bool) -> Entry:
 
 
 def cached_index(cache: Path, digest: str, name: str, read: Callable[[], "PagedDocument"]) -> FileIndex:
-    stored = cache / f"{digest}.search{FORMAT_VERSION}.json"
+    stored = entry_path(cache, digest, name, ("search", digest_of(b"".join(map(Path.read_bytes, _INDEXERS)))))
     try:
         rows, unread = json.loads(stored.read_bytes())
         return FileIndex(name, digest, [Entry(*fields) for fields in rows], unread)

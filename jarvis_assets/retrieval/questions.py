@@ -1,7 +1,6 @@
 """What a question means: a ratio needs its line items, which stand in a certain statement, for a certain year."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 from pydantic import Field
 
 from jarvis_assets.core.datafiles import DataFile, load_shipped
-from jarvis_assets.retrieval.terms import has_han, phrase, query_terms, searchable, simplified
+from jarvis_assets.retrieval.terms import has_han, normalized, phrase, query_terms, searchable
 
 _YEAR = re.compile(r"(?<![\d.])((?:19|20)\d\d)(?!\d)|\bfy ?'?(\d\d)\b|\bq[1-4]((?:19|20)\d\d)")
 _SYNONYM_WEIGHT = 1.0
@@ -60,7 +59,7 @@ def phrases(alternatives: str) -> tuple[str, ...]:
 
 def read_question(text: str) -> Question:
     known = shipped_topics()
-    text = simplified(unicodedata.normalize("NFKC", text).lower())
+    text = normalized(text)
     years = tuple(int(full or joined or f"20{short}") for full, short, joined in _YEAR.findall(text))
     asked = searchable(text)
     topics = _raised_topics(asked, known)

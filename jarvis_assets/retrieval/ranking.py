@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from jarvis_assets.retrieval.questions import read_question
 from jarvis_assets.retrieval.terms import query_terms, searchable
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ class ChunkIndex:
         self._chunks = chunks
         self._texts = [searchable(shown(chunk)) for chunk in chunks]
 
-    def rank(self, question: str) -> list[Scored]:
-        """The chunks that share a term with the question, best first."""
-        scores = bm25(self._texts, query_terms(question))
+    def rank(self, question: str, *, about_filings: bool = False) -> list[Scored]:
+        """The chunks that share a term with the question, best first. `about_filings` adds the words filings use."""
+        scores = bm25(self._texts, read_question(question).terms if about_filings else query_terms(question))
         return [Scored(self._chunks[index], scores[index]) for index in best_first(scores)]

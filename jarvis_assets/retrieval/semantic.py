@@ -8,8 +8,10 @@ from typing import Protocol
 import numpy
 
 from jarvis_assets.core.ids import content_id
-from jarvis_assets.retrieval.index import FORMAT_VERSION, FileIndex
+from jarvis_assets.retrieval.index import FileIndex
 from resources.errors import ResourceError
+
+FORMAT_VERSION = 1
 
 
 class Embedder(Protocol):

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
 import Stemmer
+
+from jarvis_assets.core.chinese import simplified
 
 HAN = "\u3400-\u9fff"
 _TOKEN = re.compile(rf"[{HAN}]+|\d+(?:[,.]\d+)*|[^\W\d_{HAN}]+(?:&[a-z]+)?")
@@ -25,21 +26,15 @@ def has_han(text: str) -> bool:
     return _HAS_HAN.search(text) is not None
 
 
-def simplified(text: str) -> str:
-    """Traditional characters as simplified ones."""
-    return _converter().convert(text.encode("utf-8", "replace").decode()) if has_han(text) else text
-
-
-@cache
-def _converter() -> Any:
-    import opencc
-
-    return opencc.OpenCC("t2s")
+def normalized(text: str) -> str:
+    """Lower-case, half-width and in simplified characters."""
+    text = unicodedata.normalize("NFKC", text).lower()
+    return simplified(text) if has_han(text) else text
 
 
 def tokens(text: str) -> list[str]:
     """Stems, whole numbers such as 7.10, and runs of Chinese, which a line break does not end."""
-    folded = _WRAP.sub("", simplified(unicodedata.normalize("NFKC", text).lower()))
+    folded = _WRAP.sub("", normalized(text))
     words = _TOKEN.findall(_POSSESSIVE.sub("", folded))
     return [stem(word.replace(",", "")) for word in words if word not in _FUNCTION_WORDS]
 

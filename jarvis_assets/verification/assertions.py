@@ -47,10 +47,13 @@ def assertions_of(clause: Clause, sentence: str, context: Context) -> tuple[list
     dating = date_clause(clause, runs, context.when)
     company = companies[-1] if companies else context.company
     # An aside on another period ("a year earlier it was 5") does not change the period under discussion.
-    moves_on = any(token.when and not token.when.years_back for token in clause.tokens) and clause.names_something
-    when = dating.latest if moves_on or not context.when or not clause.predicates else context.when
+    names_period = any(token.when and not token.when.years_back for token in clause.tokens)
+    moves_on = names_period and (clause.names_something or not clause.predicates)
+    when = dating.latest if moves_on else context.when
     after = Context(company, when, subjects, runs[-1].sign if runs else None)
-    if not subjects or (clause.has(Kind.CAUSE) and not runs):
+    # "Respectively" after a single number pairs it with a list that began in another clause.
+    is_stray = clause.has(Kind.RESPECTIVELY) and sum(len(run.numbers) for run in runs) == 1
+    if not subjects or is_stray or (clause.has(Kind.CAUSE) and not runs):
         return [], after
 
     other = subject_of(clause.other, sentence) if clause.other else None
@@ -86,7 +89,8 @@ def _subjects(clause: Clause, sentence: str, runs: Sequence[Run]) -> tuple[Subje
         return ()
     groups: list[list[Token]] = [[]]
     for token in clause.own:
-        if token.kind in (Kind.AND, Kind.PAUSE):
+        lists_numbers = any(run.numbers[0].start < token.start < run.numbers[-1].start for run in runs)
+        if token.kind in (Kind.AND, Kind.PAUSE) and not lists_numbers:
             groups.append([])
         else:
             groups[-1].append(token)

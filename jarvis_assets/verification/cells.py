@@ -11,16 +11,17 @@ from jarvis_assets.documents.pages_records import PagedDocument
 from jarvis_assets.financials.filing import calendar_of
 from jarvis_assets.financials.headings import currency_of, is_sentence, power_of
 from jarvis_assets.financials.lines import Cell, lines_of
+from jarvis_assets.financials.naming import full_caption
 from jarvis_assets.financials.records import Scope
 from jarvis_assets.financials.tables import Row, Table, tables_of
 from jarvis_assets.retrieval.terms import has_han
 from jarvis_assets.verification.companies import Company
 from jarvis_assets.verification.grids import grid_columns
-from jarvis_assets.verification.periods import Span, When, period_label
+from jarvis_assets.verification.periods import Span, When, find_periods, period_label
 from jarvis_assets.verification.records import Proof
 from jarvis_assets.verification.sentences import sentence_spans
 from jarvis_assets.verification.subjects import Subject, listed_words, words_of
-from jarvis_assets.verification.tokens import SIGNS, Lexicon, stems
+from jarvis_assets.verification.tokens import SIGNS, Lexicon, folded, stems
 from jarvis_assets.verification.values import Value
 
 _ASIDE = re.compile(
@@ -37,6 +38,7 @@ class _Dated:
     span: Span
     parent: bool = False
     superseded: bool = False
+    assumed: bool = False
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,7 @@ class CellBook:
         ]
         if is_bare_metric:
             # Segments repeat the statements' labels, so a bare name is safe only there or where all tables agree.
+            found = [(series, value) for series, value in found if series.table.layout or len(series.cells) > 1]
             found = [(series, value) for series, value in found if series.table.title] or found
             if len({(abs(value.amount), value.span) for _, value in found}) > len({value.span for _, value in found}):
                 return []
@@ -99,18 +102,18 @@ class CellBook:
 
     def _series(self, table: Table, file: str) -> Iterator[_Series]:
         grid = [] if table.layout and len(table.layout.columns) > 1 else grid_columns(table)
-        if not grid and not table.layout:
-            return
         caption = self._words(_caption(table))
         for row, name, section in _named_rows(table):
             own = self._words(_ASIDE.sub(" ", name))
             above = self._words(f"{section} {' '.join(_ASIDE.findall(name))}") | set(stems(name))
             if any(token.kind in SIGNS for token in self._lexicon.label(_ASIDE.sub(" ", name))[:1]):
                 continue
-            if not grid and (label := own or self._words(_ASIDE.sub(" ", section))):
-                yield _Series(
-                    file, table, row, id(row), name or section, self._dated(table, row), label, above, caption
-                )
+            if (
+                not grid
+                and (cells := self._dated(table, row))
+                and (label := own or self._words(_ASIDE.sub(" ", section)))
+            ):
+                yield _Series(file, table, row, id(row), name or section, cells, label, above, caption)
             named: dict[str, list[_Dated]] = defaultdict(list)
             for column in grid if grid and len(row.cells) > grid[-1].index else ():
                 span = self._company.span_of(column.when)
@@ -123,6 +126,8 @@ class CellBook:
                     yield _Series(file, table, row, key, f"{name}, {heading}", cells, label, above, others)
 
     def _dated(self, table: Table, row: Row) -> list[_Dated]:
+        if not table.layout:
+            return self._listed(table, row)
         title = table.title
         return [
             _Dated(
@@ -135,8 +140,16 @@ class CellBook:
             if cell.value is not None
         ]
 
+    def _listed(self, table: Table, row: Row) -> list[_Dated]:
+        """A list of single values is of the period that its caption names, or else of the filing's own."""
+        if len(row.cells) != 1 or any(len(other.cells) > 1 for other in table.rows[:3]):
+            return []
+        whens = {when for _, _, when in find_periods(folded(_caption(table))) if when.year} or {self._company.now}
+        span = self._company.span_of(whens.pop()) if len(whens) == 1 else None
+        return [_Dated(row.cells[0], span, assumed=True)] if span else []
+
     def _words(self, text: str) -> frozenset[str]:
-        return words_of(self._lexicon.label(text))
+        return words_of(self._lexicon.label(re.sub("的?(?:数量|人数)", "", text)))
 
 
 def _caption(table: Table) -> str:
@@ -153,11 +166,10 @@ def _named_rows(table: Table) -> Iterator[tuple[Row, str, str]]:
     """Each row with its whole label, which may have wrapped, and the subheading that it stands under."""
     section = ""
     for row in table.rows:
-        above, name = [line.text for line in row.above], row.caption
-        while above and len(name) < 120 and (name[:1].islower() or not name or (has_han(name) and not row.caption)):
-            if name and not name[:1].islower() and (above[-1].endswith(":") or row is table.rows[0]):
-                break
-            name = f"{above.pop()} {name}".strip()
+        name, start = full_caption(row)
+        if start < row.line.start and re.search(r"20\d\d ?年|^项 ?目|单位:", name):  # It ran on into the header.
+            name, start = row.caption, row.line.start
+        above = [line.text for line in row.above if line.page is not row.page or line.start < start]
         if above:
             section = "" if is_sentence(above[-1]) or re.search(r"20\d\d|\|", above[-1]) else above[-1]
         yield row, name, section
@@ -184,7 +196,7 @@ def _may_go_unsaid(unsaid: frozenset[str], wanted: frozenset[str]) -> bool:
 def _value(series: _Series, dated: _Dated, subject: Subject) -> Value:
     table, row, cell, printed = series.table, series.row, dated.cell, dated.cell.value or Decimal(0)
     is_rate = cell.percent or "(%)" in series.name
-    unscaled = is_rate or _UNSCALED.search(series.name) or "#eps_diluted" in series.section
+    unscaled = is_rate or _UNSCALED.search(series.name) or any("#eps" in word for word in series.label | series.section)
     own_power = power_of(series.name)
     scale = 10 ** (own_power if own_power is not None else 0 if unscaled else table.power or 0)
     own_currency = currency_of(row.line.text) if table.layout else None
@@ -205,7 +217,7 @@ def _value(series: _Series, dated: _Dated, subject: Subject) -> Value:
         error=cell.step * scale / 2,
         span=dated.span,
         series=series.key,
-        firm=not row.page.from_ocr and cell.value is not None,
+        firm=not (row.page.from_ocr or dated.assumed or cell.value is None),
         superseded=dated.superseded,
         printed=printed,
     )

@@ -46,10 +46,10 @@ def compare(assertion: Assertion, company: Company, evidence: Evidence, language
     return Comparison(Finding.CONTRADICTED if best == Fit.DIFFERS and value.firm else Finding.UNVERIFIABLE, value)
 
 
-def is_telling(assertion: Assertion) -> bool:
+def is_telling(assertion: Assertion, digits: int = 3) -> bool:
     """Whether its number has so many digits that it would hardly agree with anything by chance."""
     quantity = assertion.number.quantity if assertion.number and assertion.number.hedge in (None, Kind.ABOUT) else None
-    return quantity is not None and len(quantity.value.normalize().as_tuple().digits) >= 3
+    return quantity is not None and len(quantity.value.normalize().as_tuple().digits) >= digits
 
 
 def _readings(assertion: Assertion, company: Company, evidence: Evidence, language: str) -> list[Value]:

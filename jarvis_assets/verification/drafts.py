@@ -20,6 +20,7 @@ _LIST_MARK = re.compile(
     r"^\s*(?:[-*•·●▪]\s|\(?\d{1,2}[、)]|\d{1,2}\.(?!\d)"
     r"|\d{1,2}(?:\.\d{1,2}){1,3} (?=[^\d%万亿元a-z])|\(?[一二三四五六七八九十]{1,3}[、)])"
 )
+_CAPTION = re.compile(r"(?i)(?:图?表|图|table|figure|exhibit) ?\d{1,3}[:. ]|(?:资料|数据)?来源:|sources?:")
 _NOTE_MARK = re.compile(r"\[\^?\d{1,3}\]")
 _UNIT_NOTE = re.compile(
     r"(?i)\([^()]*(?:元|[万亿%$€£¥]|illion|thousand|\b(?:usd|rmb|cny|hkd|eur|bn|mn?)\b)[^()]*\)"
@@ -61,7 +62,8 @@ def _paragraph(piece: Piece, at: int) -> Iterator[Placed]:
     mark = _LIST_MARK.match(fold_width(piece.text))
     skipped = mark.end() if mark else 0
     text = piece.text[skipped:]
-    if piece.kind == ChunkKind.CONTENTS or (piece.kind == ChunkKind.HEADING and not _states_a_number(text)):
+    is_title = piece.kind == ChunkKind.HEADING or _CAPTION.match(fold_width(text))
+    if piece.kind == ChunkKind.CONTENTS or (is_title and not _states_a_number(text)):
         return
     for number, (start, end) in enumerate(sentence_spans(text)):
         reading = _NOTE_MARK.sub("", text[start:end])

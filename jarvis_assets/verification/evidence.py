@@ -38,6 +38,15 @@ class Evidence:
         self._owners = {filing.file: self.companies.get(filing.company) for filing in financials.filings}
         self._take(documents)
 
+    @property
+    def only_company(self) -> Company | None:
+        """Whom a statement that names nobody is about."""
+        return next(iter(self.companies.values())) if len(self.companies) == 1 else None
+
+    def owner_of(self, file: str) -> Company | None:
+        """None for a web page, or any file that is not a company's filing."""
+        return self._owners.get(file)
+
     def citing(self, chunks: Sequence[EvidenceChunk]) -> Self:
         """The same figures, with only these passages. Cheap enough to call for each sentence of a report."""
         pages: dict[tuple[str, str], list[Page]] = defaultdict(list)
@@ -49,7 +58,7 @@ class Evidence:
 
     def _take(self, documents: Sequence[PagedDocument]) -> None:
         self.documents = documents
-        self.prose = ProseBook([(document, self._owners.get(document.name)) for document in documents], self.lexicon)
+        self.prose = ProseBook([(document, self.owner_of(document.name)) for document in documents], self.lexicon)
         self._cells: dict[str, CellBook] = {}
         vars(self).pop("_all_text", None)
 
@@ -77,13 +86,13 @@ class Evidence:
         if found and all(value.firm for value in found):
             return found
         if company.name not in self._cells:
-            own = [document for document in self.documents if self._owners.get(document.name) == company]
+            own = [document for document in self.documents if self.owner_of(document.name) == company]
             self._cells[company.name] = CellBook(company, own, self.lexicon)
         found += self._cells[company.name].values(subject, when)[:_MOST_CANDIDATES]
         if not subject.metrics:
             found += self.prose.values(subject, when, company)
-        if all(value.guessed for value in found) and "margin" in subject.words:
-            profit = replace(subject, words=subject.words - {"margin"})
+        if all(value.guessed for value in found) and (marks := subject.words & {"margin", "率"}):
+            profit = replace(subject, words=subject.words - marks)
             margins = combine(
                 share, self._values(company, profit, when, language), self._values(company, _REVENUE, when, language)
             )

@@ -31,7 +31,9 @@ def judge_prose(
         for part in check.parts:
             if check.verdict == part.verdict == Finding.UNVERIFIABLE and not part.numeric:
                 pack = pack_context(
-                    index.rank(part.text)[:_PASSAGES], asker.evidence_characters // 3, question=part.text
+                    index.rank(part.text, about_filings=True)[:_PASSAGES],
+                    asker.evidence_characters // 3,
+                    question=part.text,
                 )
                 cut = [
                     piece.chunk.model_copy(update={"text": piece.chunk.text[piece.start : piece.end]})

@@ -66,6 +66,8 @@ class When:
                 return self
             return When(year, month + 1, months=3) if current.month else When(year, months=3, elapsed=month + 1)
         dated = replace(self, year=current.year - (self.years_back or 0), years_back=None, same_part=None)
+        if dated.months and not dated.elapsed and not current.is_bare_year:  # "the prior-year quarter"
+            return replace(current, year=dated.year, months=dated.months)
         return dated.shaped_like(current)
 
     def measured_from(self, current: "When") -> "When":

@@ -66,6 +66,7 @@ class ProseBook:
     def __init__(self, documents: Sequence[tuple[PagedDocument, Company | None]], lexicon: Lexicon) -> None:
         self._documents = documents
         self._lexicon = lexicon
+        self._ranked: dict[str, list[int]] = {}
         self._parsed: dict[int, list[_Said]] = {}
 
     @cached_property
@@ -83,7 +84,9 @@ class ProseBook:
         return [searchable(sentence.text) for sentence in self._sentences]
 
     def _nearest(self, text: str) -> list[int]:
-        return best_first(bm25(self._texts, query_terms(text)))[:_CANDIDATES]
+        if text not in self._ranked:
+            self._ranked[text] = best_first(bm25(self._texts, query_terms(text)))[:_CANDIDATES]
+        return self._ranked[text]
 
     def verbatim(self, statement: str) -> Proof | None:
         """The same whole sentence. A part of one could have lost its "not"."""

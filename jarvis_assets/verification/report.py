@@ -1,10 +1,14 @@
-"""The checks of a draft as JSON and as a report."""
+"""The checks of a draft as JSON, as a report and as comments."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from jarvis_assets.documents.document import Document
+from jarvis_assets.documents.evidence import chunks_of
+from jarvis_assets.documents.marks import Mark
 from jarvis_assets.reporting.blocks import Block, BlockKind, Report, Tone
+from jarvis_assets.verification.drafts import Placed
 from jarvis_assets.verification.records import Check, Finding, worst
 from jarvis_assets.verification.wording import Wording
 
@@ -20,10 +24,15 @@ class Unread:
 
 @dataclass(frozen=True)
 class DraftCheck:
-    draft: str
+    document: Document
+    placed: Sequence[Placed]
     against: Sequence[str]
     checks: Sequence[Check]
     unread: Sequence[Unread]
+
+    @property
+    def draft(self) -> str:
+        return self.document.name
 
     @property
     def say(self) -> Wording:
@@ -45,6 +54,15 @@ class DraftCheck:
         open_parts = [part for part in parts if part.verdict != Finding.SUPPORTED]
         wrong = any(part.numeric or part.verdict != Finding.UNVERIFIABLE for part in open_parts)
         return not wrong and all(gap.file != self.draft for gap in self.unread)
+
+    def marks(self) -> list[Mark]:
+        """A comment for each statement of the draft, less the prose that code has nothing to say of."""
+        chunks = chunks_of("verify", "", self.document)
+        return [
+            Mark(chunks[place.piece], place.start, place.end, f"[{self.say(check.verdict)}] {check.reason}")
+            for place, check in zip(self.placed, self.checks, strict=True)
+            if check.verdict != Finding.UNVERIFIABLE or any(part.numeric for part in check.parts)
+        ]
 
     def as_json(self) -> dict[str, object]:
         claims = [

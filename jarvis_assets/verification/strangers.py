@@ -8,6 +8,7 @@ from jarvis_assets.verification.tokens import NAMING, SEPARATORS, Kind, Token
 
 _AFTER_A_NAME = re.compile(r"s|inc|corp|corporation|co|ltd|plc|company|group|had|has|saw|made|grew|took|\w+ed")
 _NO_NAME = re.compile(r"[\d了是在得很已于把被预将拟不未无没若]|调整|扣除|剔除")
+_ENDS_A_NAME = re.compile("(?:股份|集团|控股|银行|证券|保险|电器|科技|医药|重工|汽车)$")
 _LONGEST_NAME = 14
 
 
@@ -30,13 +31,15 @@ def _chinese_name(tokens: Sequence[Token], first: int) -> tuple[int, int]:
     if any(token.kind in speaks_already or token.text.endswith("公司") for token in tokens[:first]):
         return first, -1
     stop = next((at for at in range(first, len(tokens)) if tokens[at].kind in (Kind.PERIOD, Kind.METRIC)), first)
+    if stop == first and _ENDS_A_NAME.search("".join(token.text for token in tokens[first:])):
+        stop = len(tokens)
     ends = [at for at in range(first, stop) if tokens[at].kind == Kind.WORD or tokens[at].text == "集团"]
     last = max(ends, default=-1)
     # A name may begin with a character that is a cue elsewhere, as 比亚迪 and 中国石化 do.
     while first and len(tokens[first - 1].text) == 1 and tokens[first - 1].kind not in SEPARATORS:
         first -= 1
     name = "".join(token.text for token in tokens[first : last + 1])
-    may_be_verb = len(name) < 3 and tokens[last + 1].kind == Kind.METRIC
+    may_be_verb = len(name) < 3 and any(token.kind == Kind.METRIC for token in tokens[last + 1 : last + 2])
     return first, -1 if may_be_verb or len(name) > _LONGEST_NAME or _NO_NAME.search(name) else last
 
 

@@ -9,10 +9,11 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
+from jarvis_assets.core.chinese import simplified
 from jarvis_assets.core.datafiles import DataFile, load_shipped
 from jarvis_assets.core.quantities import PERCENT, Quantity, chinese_number, find_quantities
 from jarvis_assets.core.text import fold_width
-from jarvis_assets.retrieval.terms import HAN, simplified, stem
+from jarvis_assets.retrieval.terms import HAN, stem
 from jarvis_assets.verification.periods import When, find_periods
 
 _UNIT = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:&[a-z]+)?|[,:;()。、!?%&~≈—–]|\.(?= [a-z]|$)|(?<= )-(?= )")
@@ -183,6 +184,7 @@ def _number(text: str, quantity: Quantity) -> Token:
         if whole.unit or whole.power:
             start, end = start - 1 - len(before), start - len(before) + whole.end + 1
             quantity = replace(whole, value=-whole.value)
+    end += not quantity.unit and text[end : end + 1] in tuple("人名家户个项")
     start -= text[start - 1 : start] == "+"
     hedge = Kind.OVER if re.search("[多余]", text[start:end]) else None
     return Token(Kind.NUMBER, start, end, text[start:end], quantity=quantity, hedge=hedge)
