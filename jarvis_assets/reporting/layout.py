@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from statistics import fmean
 from urllib.parse import quote
 
 from jarvis_assets.reporting.blocks import Block, BlockKind, Report, Tone
@@ -95,9 +96,10 @@ def column_shares(grid: Sequence[Sequence[str]], line: int = 100) -> list[float]
 
     Short columns get what they need, so that a date or an amount is not broken; long ones share the rest.
     """
-    needs = [max(map(breadth, column)) + 4 for column in zip(*grid, strict=True)]
+    columns = [[breadth(cell) + 4 for cell in column] for column in zip(*grid, strict=True)]
+    needs = [max(column) for column in columns]
     short = sum(need for need in needs if need <= _LONGEST_UNWRAPPED)
-    weights = [min(need, 300) ** 0.6 if need > _LONGEST_UNWRAPPED else 0 for need in needs]
+    weights = [min(fmean(column), 200) ** 0.75 if max(column) > _LONGEST_UNWRAPPED else 0 for column in columns]
     if sum(needs) <= line or not any(weights):
         return [need / sum(needs) for need in needs]
     rest = max(line - short, 16 * sum(map(bool, weights)))

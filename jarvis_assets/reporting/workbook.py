@@ -13,7 +13,7 @@ Cell = str | int | Decimal | None
 
 _LONGEST_CELL = 32_767
 _LONGEST_NAME = 31
-_WIDEST_COLUMN = 56
+_WIDEST_COLUMN = 46
 _TALLEST_ROW = 409
 
 

@@ -6,7 +6,7 @@ import docx
 import lxml.html
 import pypdfium2
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from PIL import Image
@@ -123,6 +123,14 @@ def test_text_longer_than_a_page_is_split_and_none_is_lost(kind):
     pages = pdf_pages(report_of(block))
     assert len(pages) > 1
     assert [("".join(pages)).count(character) for character in "甲戊"] == [900, 900]
+
+
+@settings(max_examples=15)
+@given(st.lists(st.lists(st.sampled_from([0, 3, 80, 400, 1200]), min_size=1, max_size=6), min_size=1, max_size=4))
+def test_rows_of_any_height_keep_all_their_text(lengths):
+    rows = (("表头",), *(tuple("甲，" * length for length in row) for row in lengths))
+    pages = pdf_pages(report_of(Block(kind=BlockKind.TABLE, rows=rows)))
+    assert "".join(pages).count("甲") == sum(map(sum, lengths))
 
 
 @pytest.mark.parametrize("text_of", TEXT_OF.values(), ids=TEXT_OF)

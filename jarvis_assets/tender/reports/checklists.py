@@ -7,7 +7,7 @@ from typing import NamedTuple
 from jarvis_assets.core.records import Severity
 from jarvis_assets.tender.findings import OPEN, Finding, Standing
 from jarvis_assets.tender.reports.appendices import distinct_facts
-from jarvis_assets.tender.reports.wording import name_of, say_fact, say_locator, say_where, wording
+from jarvis_assets.tender.reports.wording import name_of, say_fact, say_locator, say_status, say_where, wording
 from jarvis_assets.tender.review import Review
 from jarvis_assets.tender.review_records import RuleResult, RuleStatus
 
@@ -65,7 +65,7 @@ def _rule_lines(results: Iterable[RuleResult], review: Review) -> list[Line]:
     for result in sorted(results, key=lambda result: [result.status != status for status in order]):
         # A rule can fire and still leave no finding, when another rule's finding covers the same words.
         covered = result.status == RuleStatus.FIRED
-        status = name_of("dimension", "duplicate") if covered else name_of("status", result.status)
+        status = name_of("dimension", "duplicate") if covered else say_status(result, review)
         bare = Line(
             name_of("family", result.family), result.title, status, remark=result.detail, rule_id=result.rule_id
         )

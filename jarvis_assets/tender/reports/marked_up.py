@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.core.ids import digest_of
 from jarvis_assets.core.records import Source, Stance
-from jarvis_assets.documents.archives import Allowance, members
 from jarvis_assets.documents.marks import Mark, MarkedUp
+from jarvis_assets.documents.reading import member_content
 from jarvis_assets.tender.findings import OPEN, Finding, Place, Standing
 from jarvis_assets.tender.reports.wording import authorities_of, name_of, say, say_authority, say_locator
 from jarvis_assets.tender.review import Review
@@ -68,6 +68,8 @@ def _comment(finding: Finding, place: Place, review: Review) -> Iterator[str]:
     if finding.main and place != finding.main:
         stance = name_of("stance", place.citation.stance)
         yield say("comment_elsewhere", stance=stance, place=say_locator(finding.main.chunk, review))
+        if place.citation.stance == Stance.DIRECT:
+            yield say("labelled", label=say("fix"), text=point.suggestion)
         return
     yield point.reason
     if finding.standing != Standing.FORMAL:
@@ -109,19 +111,9 @@ def _marked(source: Source, content: bytes, marks: list[Mark], when: datetime) -
 
 def _original(source: Source, originals: Mapping[str, Path]) -> bytes | None:
     """The very bytes that were reviewed. A ZIP's member is named after the ZIP, a slash and its own name."""
-    found = (
-        content
-        for name, path in originals.items()
-        if f"{source.name}/".startswith(f"{name}/") and path.is_file()
-        for content in _named(source.name, name, path.read_bytes())
-    )
-    return next((content for content in found if digest_of(content) == source.digest), None)
-
-
-def _named(wanted: str, name: str, content: bytes) -> Iterator[bytes]:
-    if wanted == name:
-        yield content
-    elif wanted.startswith(f"{name}/"):
-        for member, data in members(content, Allowance()):
-            if isinstance(data, bytes):
-                yield from _named(wanted, f"{name}/{member}", data)
+    for name, path in originals.items():
+        if f"{source.name}/".startswith(f"{name}/") and path.is_file():
+            content = path.read_bytes() if source.name == name else member_content(path, source.digest)
+            if content and digest_of(content) == source.digest:
+                return content
+    return None

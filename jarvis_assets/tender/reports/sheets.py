@@ -16,6 +16,7 @@ from jarvis_assets.tender.reports.wording import (
     say_decision,
     say_fix,
     say_locator,
+    say_status,
     say_where,
     wording,
 )
@@ -106,5 +107,5 @@ def _rule_rows(review: Review) -> Iterator[Cells]:
     for result in review.rule_results:
         numbers = (review.numbers.get(finding.point.claim_id) for finding in found[result.rule_id])
         listed = say("separator").join(str(number) for number in numbers if number)
-        family, status = name_of("family", result.family), name_of("status", result.status)
+        family, status = name_of("family", result.family), say_status(result, review)
         yield result.rule_id, family, result.title, status, listed, result.detail

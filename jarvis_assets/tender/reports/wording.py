@@ -10,6 +10,7 @@ from jarvis_assets.tender.findings import Finding
 from jarvis_assets.tender.law import Authority
 from jarvis_assets.tender.profile_records import Fact
 from jarvis_assets.tender.review import Review
+from jarvis_assets.tender.review_records import RuleResult, RuleStatus
 from jarvis_assets.tender.wording import facts_file
 
 
@@ -84,6 +85,11 @@ def say_fact(fact: Fact) -> tuple[str, str]:
     """What it is, and its value."""
     lot = say("bracket", text=fact.lot) if fact.lot else ""
     return facts_file().facts[fact.name].label + lot, fact.display + (say("corrected") if fact.corrected else "")
+
+
+def say_status(result: RuleResult, review: Review) -> str:
+    in_part = result.status == RuleStatus.PASSED and review.tender.unread
+    return say("passed_in_part") if in_part else name_of("status", result.status)
 
 
 def authorities_of(finding: Finding, review: Review) -> list[Authority]:

@@ -74,6 +74,11 @@ def test_every_report_says_that_a_review_with_findings_is_also_incomplete(faulty
         assert "审查尚不完整" in next(block.text for block in report.blocks if block.kind == BlockKind.CALLOUT)
 
 
+def test_no_rule_is_shown_as_plainly_passed_while_pages_are_unread(clean):
+    assert "通过" in {line["result"] for line in review_document(clean)["high_risk_checklist"]}
+    assert "通过" not in {line["result"] for line in review_document(with_gap(clean))["high_risk_checklist"]}
+
+
 @pytest.mark.parametrize("material", [True, False])
 def test_every_report_names_every_gap(clean, material):
     for report in compose_reports(with_gap(clean, material=material)):
