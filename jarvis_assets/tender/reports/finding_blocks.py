@@ -59,7 +59,7 @@ def _tags(finding: Finding, for_buyer: bool) -> Iterator[str]:
     yield say("risk", severity=name_of("severity", point.severity))
     yield name_of("family", point.family)
     if point.lot:
-        yield say("lot", lot=point.lot)
+        yield point.lot
     if finding.confirmed:
         yield say("confirmed")
     if not for_buyer:
