@@ -166,12 +166,21 @@ def load_law(user_folder: Path | None = None) -> Law:
     """The shipped authorities, then the user's own, which replace shipped ones of the same id."""
     shipped = [load_shipped(path, Instrument) for path in sorted(SHIPPED.glob("*.toml"))]
     own = {path: load_users(path, Instrument) for path in _own_files(user_folder)}
+    for path, instrument in own.items():
+        _check_replacement(path, instrument, shipped)
     law = Law([*shipped, *own.values()], stored_texts(user_folder))
     for authority in law.values():
         if (earlier := authority.article.replaces) and earlier not in law:
             files = ", ".join(map(str, own))
             raise InputError(f"{files}: {authority.id} replaces {earlier}, which does not exist")
     return law
+
+
+def _check_replacement(path: Path, own: Instrument, shipped: list[Instrument]) -> None:
+    """Shipped rules name a shipped instrument's articles and limits, so its replacement must have them all."""
+    for key, article in (pair for each in shipped if each.id == own.id for pair in each.articles.items()):
+        if key not in own.articles or not article.limits.keys() <= own.articles[key].limits.keys():
+            raise InputError(f"{path}: replaces the shipped {own.id}, so it must keep article {key} and its limits")
 
 
 def _own_files(user_folder: Path | None) -> list[Path]:

@@ -157,7 +157,7 @@ def says(pattern: str, text: str) -> bool:
 @lru_cache(maxsize=8192)
 def readable(text: str) -> str:
     """Remembered, because the profile, the facts and the finders each read the same chunks."""
-    return _FILLER.sub("", _chosen(text))
+    return _FILLER.sub("", chosen(text))
 
 
 def lot_name(number: str) -> str:
@@ -225,13 +225,13 @@ def _row(row: Line, header: tuple[str, ...]) -> Iterator[Line]:
 def _removals(text: str) -> tuple[list[int], list[int]]:
     """Where in the readable text something was removed, and how much had been removed before and after each."""
     places, removed = [], [0]
-    for filler in _FILLER.finditer(_chosen(text)):
+    for filler in _FILLER.finditer(chosen(text)):
         places.append(filler.start() - removed[-1])
         removed.append(removed[-1] + len(filler[0]))
     return places, removed
 
 
-def _chosen(text: str) -> str:
+def chosen(text: str) -> str:
     """Width folded, and what was not ticked or is only a hint struck out. The length is kept."""
     text = fold_width(text)
     if "指引:" in text:

@@ -65,6 +65,13 @@ def test_a_user_adds_a_local_pack_as_one_file(home):
         load_law(home.root)
 
 
+def test_a_replacement_of_shipped_law_keeps_what_rules_rest_on(home):
+    pack = OWN_PACK.format(region="深圳").replace("example-city", "shenzhen-rules")
+    (home.folder("law") / "own.toml").write_text(pack, encoding="utf-8")
+    with pytest.raises(InputError, match="must keep article 31"):
+        load_law(home.root)
+
+
 def test_an_imported_text_is_quoted_and_found(home, tmp_path):
     (text := tmp_path / "条例.txt").write_text(statute("保障中小企业款项支付条例"), encoding="utf-8")
     assert json.loads(run("search", "孔雀", "--json").stdout) == {"articles": []}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from jarvis_assets.core.records import Basis, BasisKind, EvidenceChunk
+from jarvis_assets.core.records import Basis, BasisKind, Citation, EvidenceChunk, Stance
 from jarvis_assets.tender.facts.readings import displayed
 from jarvis_assets.tender.hits import Hit, NotApplicable, NotEvaluable
 from jarvis_assets.tender.law import Authority
@@ -72,7 +72,7 @@ def hit(
 ) -> Hit:
     """The first piece of evidence is the main place. `formula` is where every computed number comes from."""
     facts = [each for each in evidence if isinstance(each, Fact)]
-    citations = [each.citation if isinstance(each, Fact) else each.cite_phrase() for each in evidence]
+    citations = [_cited(each, evidence[0]) for each in evidence]
     bases = [Basis(kind=BasisKind.FACT, text=f"{fact.lot or ''}{label(fact.name)}：{fact.display}") for fact in facts]
     bases += [Basis(kind=BasisKind.AUTHORITY, text=f"{law.name}：{law.gist}")] if law else []
     bases += [Basis(kind=BasisKind.FORMULA, text=formula)] if formula else []
@@ -107,3 +107,15 @@ def absence(tender: Tender, sections: Sequence[Section] = (), lot: str | None = 
     present = dict.fromkeys(line.section for line in tender.lines.all)
     searched = [section for section in present if section in sections] or list(present)
     return Hit(searched=tuple(map(str, searched)), lot=lot, values=values)
+
+
+def _cited(evidence: Fact | Found, main: Fact | Found) -> Citation | None:
+    """Another value of the main fact conflicts with it; any other fact, such as the budget, only supports it."""
+    if not isinstance(evidence, Fact):
+        return evidence.cite_phrase()
+    if evidence is main or evidence.citation is None or (isinstance(main, Fact) and main.citation is None):
+        return evidence.citation
+    if isinstance(main, Fact) and evidence.citation == main.citation:
+        return None
+    rival = isinstance(main, Fact) and (main.name, main.lot) == (evidence.name, evidence.lot)
+    return evidence.citation.model_copy(update={"stance": Stance.CONFLICTING if rival else Stance.SUPPORTING})

@@ -89,7 +89,7 @@ def formula(tender: Tender, library: Library) -> Iterator[Hit]:
             # Goods bought at a discount on market prices have a "benchmark price" too.
             settles = says("市场|公布|发布|平台|菜篮子|结算|批发|超市|折扣", found.sentence)
             if not settles and not says("不得|不能|不[再予应允]|不$|禁止", found.before[-14:]):
-                yield hit(found, fault=worded(fault))
+                yield hit(found, fault=worded(fault), doubts=[_under_other_law(tender)])
 
 
 def floor(tender: Tender, library: Library) -> Iterator[Hit]:
@@ -131,3 +131,9 @@ def low_price_threshold(tender: Tender, library: Library) -> Iterator[Hit]:
         reviewed = says("说明|异常低价|证明", found.nearby + "".join(found.line.chunk.headings[-1:]))
         if share and law.limits["max_percent"] < share.value < 100 and reviewed and not says(_FORBIDS, found.sentence):
             yield hit(found, law=law, share=found["value"])
+
+
+def _under_other_law(tender: Tender) -> str | None:
+    """Tenders under the Tendering and Bidding Law may well use a mean."""
+    other = tender.lines.having("招标投标法 工程量清单") and not tender.lines.having("政府采购法")
+    return worded("maybe_other_law") if other else None

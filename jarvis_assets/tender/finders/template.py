@@ -1,14 +1,15 @@
 """What a template left behind: blanks, unticked choices, and wording meant for another purchase."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from jarvis_assets.core.records import EvidenceChunk
+from jarvis_assets.core.records import Citation, EvidenceChunk
 from jarvis_assets.core.text import fold_width
 from jarvis_assets.tender.facts.readings import is_conditional
 from jarvis_assets.tender.finders.evidence import form_title, hit, label, word_of
 from jarvis_assets.tender.hits import Hit, NotEvaluable
 from jarvis_assets.tender.library import Library
-from jarvis_assets.tender.lines import TICKED, UNTICKED, Found, Lines, compiled, readable, says
+from jarvis_assets.tender.lines import TICKED, UNTICKED, Found, Lines, chosen, compiled, readable, says
 from jarvis_assets.tender.review_records import Section
 from jarvis_assets.tender.tender import Tender
 from jarvis_assets.tender.wording import facts_file, worded
@@ -22,10 +23,16 @@ _KEY_TERMS = {
     "budget": ("预算", rf"预算(?:金额|限额)?[为:](?:人民币)?(?:{_MARK}|00,[0,.]{{3,16}})?万?元(?!\))"),
     "performance_bond": ("履约", rf"履约(?:担保|保证金)[|:为]{{1,2}}(?:需要,)?合同[^\d,。;|\n]{{0,4}}的{_BLANK}%"),
 }
+_REQUIRED_BY = {"sme_deduction": "caiku-2020-46#12", "sme_sector": "caiku-2020-46#12", "core_product": "order-87#31"}
+_GAP_BEFORE_A_UNIT = (
+    r"(?<=[^\W\d_A-Za-z年月])(?:_{2,40}+| {3,40}+|【 {0,20}+】)"
+    r"(?:个?工作日|日历[日天]|天|日内|个月|年(?![\s_]*月)|小时|%|万?元)"
+)
 _PLACEHOLDERS = (
     ("XX xx ×× **", rf"(?:20)?{_MARK}年(?:{_MARK}月)?(?:{_MARK}日)?"),
     ("XX xx ×× **", rf"(?<![A-Za-z\d*-]){_MARK}(?:个?工作日|个月|小时|[天日%]|万?元)"),
     ("*** XXX ×××", r"(?:[:为]|(?<=\|))(?:\*{3,12}+|[X×]{3,12}+)(?=[。;\n]|$)"),
+    ("XX ***", r"(?:提供|具[有备]|取得)(?:X{2,6}|\*{3,6})(?=[^\W\dA-Za-z])"),
     ("天内 日内", r"(?:之日起|签订后|合同后|合格后)(?:个工作日|天|日)内"),
     ("保修期 质保期 服务期 交货期", r"(?:保修期|质保期|服务期|交货期)限?[:为]?[Xx×]?(?:年|个月|天)(?=[,。;(]|$)"),
     ("填写", r"(?:由|请)采购(?:人|单位)(?:自行|明确|根据[^,。]{2,12})?填写|(?<=[|:(])填写相关内容"),
@@ -46,11 +53,13 @@ def blank_terms(tender: Tender, library: Library) -> Iterator[Hit]:
     for name, found in _blank_terms(tender):
         if not tender.facts_named(name) and not (name == "sme_deduction" and word_of(tender, "sme_reserved") == "yes"):
             # With nothing after its colon, a term may be given in the table or line that follows.
-            yield hit(found, what=label(name), doubts=[worded("maybe_below") if found[0].endswith(":") else None])
+            blank = hit(found, what=label(name), doubts=[worded("maybe_below") if found[0].endswith(":") else None])
+            yield replace(blank, authority=(_REQUIRED_BY.get(name, "order-87#20"), "gpl-regulation#15"))
 
 
 def placeholders(tender: Tender, library: Library) -> Iterator[Hit]:
     key_terms = {found.line.chunk.chunk_id for _, found in _blank_terms(tender)}
+    quoted = set()
     for words, pattern in _PLACEHOLDERS:
         for found in _settled(tender).find(words, pattern):
             # A letter for the bidder to fill in can stand in any chapter, with its date on a line alone.
@@ -60,6 +69,8 @@ def placeholders(tender: Tender, library: Library) -> Iterator[Hit]:
             if found.line.chunk.chunk_id not in key_terms and not in_a_letter and not says(_MASKED, found.before[-16:]):
                 is_sample = found.line.section == Section.TECHNICAL and not says("期|至|以来|内|地点", found.sentence)
                 yield hit(found, doubts=[worded("maybe_sample_text") if is_sample else None])
+                quoted.add(found.line.chunk.chunk_id)
+    yield from _gaps(tender, key_terms | quoted)
 
 
 def unticked_choices(tender: Tender, library: Library) -> Iterator[Hit]:
@@ -121,6 +132,20 @@ def other_method_wording(tender: Tender, library: Library) -> Iterator[Hit]:
                 found
             ):
                 yield hit(found)
+
+
+def _gaps(tender: Tender, quoted: set[str]) -> Iterator[Hit]:
+    """White space or a rule where a number should be. Layout can leave the same, so a person confirms it."""
+    terms = tender.lines.within(Section.COMMERCIAL, Section.TECHNICAL, Section.SCORING, Section.QUALIFICATION)
+    for chunk in {line.chunk.chunk_id: line.chunk for line in terms.all}.values():
+        if chunk.chunk_id in quoted or not says("   |__|＿|【|\u3000", chunk.text):
+            continue
+        text = chosen(chunk.text)
+        for gap in compiled(_GAP_BEFORE_A_UNIT).finditer(text):
+            lead = compiled(r"[,。;|\n\0]").split(text[max(gap.start() - 24, 0) : gap.start()])[-1]
+            if not says("日期|盖章|签字|报价|大写|小写|承诺|我", lead):
+                place = Citation(chunk_id=chunk.chunk_id, start=gap.start() - len(lead), end=gap.end())
+                yield Hit(citations=(place,), doubts=(worded("maybe_layout"),))
 
 
 def _settled(tender: Tender) -> Lines:
