@@ -1,5 +1,6 @@
 """Faults in the structure of the scoring table."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import pairwise
@@ -36,7 +37,7 @@ _NEEDS = {
 
 
 def sums(tender: Tender, library: Library) -> list[Hit]:
-    hits = [*_stated_parts(tender.lines)]
+    hits = [*_stated_parts(tender.lines)] or [*_titled_parts(tender)]
     for scheme in tender.schemes:
         hits += [*_parts(scheme), *_total(scheme), *_maxima(scheme)]
     if not hits and not any(scheme.total == FULL_MARKS for scheme in _schemes(tender)):
@@ -133,15 +134,18 @@ def _addition(factors: list[Factor]) -> str:
     return f"{' + '.join(displayed(factor.points, None) for factor in factors)} = {displayed(_sum(factors), 'point')}"
 
 
+def _is_certain(scheme: Scheme, factors: list[Factor]) -> bool:
+    """Whether the table's own numbering shows that every row was counted, and none twice."""
+    return scheme.whole and scheme.tables == 1 and numbered_in_order(factors)
+
+
 def _mismatch(scheme: Scheme, factors: list[Factor], whole: Factor | None) -> Hit:
-    """Formal only where the table's own numbering shows that every row was counted."""
-    certain = scheme.whole and scheme.tables == 1 and numbered_in_order(factors)
     expected = displayed(whole.points if whole else Decimal(FULL_MARKS), "point")
     name = whole.name if whole else worded("full_marks")
     return hit(
         *(factor.found for factor in ([whole] if whole else []) + factors),
         formula=f"{_addition(factors)} ≠ {expected}",
-        doubts=[None if certain else worded("rows_may_be_missing")],
+        doubts=[None if _is_certain(scheme, factors) else worded("rows_may_be_missing")],
         fault=worded("does_not_add_up", name=name, expected=expected, sum=_addition(factors)),
     )
 
@@ -159,7 +163,8 @@ def _total(scheme: Scheme) -> Iterator[Hit]:
     is_complete = scheme.stated_total or (scheme.price and len(scheme.factors) > 1)
     bonus = _sum([factor for factor in scheme.factors if says("加分|附加|政策|优先采购|节能", factor.name)])
     adds_up = FULL_MARKS in (scheme.total, scheme.total - bonus)
-    if is_complete and scheme.whole and not adds_up and 0 < abs(scheme.total - expected) <= LIKELY_SLIP:
+    slip = LIKELY_SLIP * (2 if _is_certain(scheme, scheme.factors) and scheme.total > expected else 1)
+    if is_complete and scheme.whole and not adds_up and 0 < abs(scheme.total - expected) <= slip:
         yield _mismatch(scheme, scheme.factors, scheme.stated_total)
 
 
@@ -197,3 +202,19 @@ def _stated_parts(lines: Lines) -> Iterator[Hit]:
         all_counted = len(compiled(r"(?<!100)(?<=\d)[分%]").findall(line.text)) == len(parts) == len(set(names)) >= 3
         if all_counted and 0 < abs(_sum(parts) - FULL_MARKS) <= LIKELY_SLIP:
             yield _mismatch(Scheme(line.lot), parts, None)
+
+
+def _titled_parts(tender: Tender) -> Iterator[Hit]:
+    """Scoring written as prose, under titles such as 一、价格分（30分）."""
+    by_lot: dict[str | None, list[Factor]] = defaultdict(list)
+    for line in [] if tender.schemes else tender.lines.within(Section.SCORING).having("分"):
+        if title := compiled(rf"[\W\d一二三四五六]{{0,5}}(?:投标)?{_PART}").match(line.text, line.own):
+            by_lot[line.lot].append(Factor(title["name"], Decimal(title["points"]), Found(line, title)))
+    for lot, parts in by_lot.items():
+        names = {part.name for part in parts}
+        if (
+            len(names) == len(parts) >= 3
+            and names & {"价格", "报价"}
+            and 0 < abs(_sum(parts) - FULL_MARKS) <= LIKELY_SLIP
+        ):
+            yield _mismatch(Scheme(lot), parts, None)

@@ -53,7 +53,8 @@ def blank_terms(tender: Tender, library: Library) -> Iterator[Hit]:
     for name, found in _blank_terms(tender):
         if not tender.facts_named(name) and not (name == "sme_deduction" and word_of(tender, "sme_reserved") == "yes"):
             # With nothing after its colon, a term may be given in the table or line that follows.
-            blank = hit(found, what=label(name), doubts=[worded("maybe_below") if found[0].endswith(":") else None])
+            breaks_off = found.line.text.endswith((":", "为"))
+            blank = hit(found, what=label(name), doubts=[worded("maybe_below") if breaks_off else None])
             yield replace(blank, authority=(_REQUIRED_BY.get(name, "order-87#20"), "gpl-regulation#15"))
 
 
@@ -62,11 +63,7 @@ def placeholders(tender: Tender, library: Library) -> Iterator[Hit]:
     quoted = set()
     for words, pattern in _PLACEHOLDERS:
         for found in _settled(tender).find(words, pattern):
-            # A letter for the bidder to fill in can stand in any chapter, with its date on a line alone.
-            in_a_letter = says("详见|盖章|公章|签字|签名|授权委托|联系人", found.sentence) or says(
-                "^(?:日期:)?[X×x年月日]+$", found.line.opening()[0]
-            )
-            if found.line.chunk.chunk_id not in key_terms and not in_a_letter and not says(_MASKED, found.before[-16:]):
+            if found.line.chunk.chunk_id not in key_terms and not _is_meant(found):
                 is_sample = found.line.section == Section.TECHNICAL and not says("期|至|以来|内|地点", found.sentence)
                 yield hit(found, doubts=[worded("maybe_sample_text") if is_sample else None])
                 quoted.add(found.line.chunk.chunk_id)
@@ -132,6 +129,13 @@ def other_method_wording(tender: Tender, library: Library) -> Iterator[Hit]:
                 found
             ):
                 yield hit(found)
+
+
+def _is_meant(placeholder: Found) -> bool:
+    """Masked on purpose, or in a letter for the bidder to fill in, which can stand in any chapter."""
+    signed = says("详见|盖章|公章|签字|签名|授权委托|联系人", placeholder.sentence)
+    date_line = says("^(?:日期:)?[X×x年月日]+$", placeholder.line.opening()[0])
+    return signed or date_line or says(_MASKED, placeholder.before[-16:])
 
 
 def _gaps(tender: Tender, quoted: set[str]) -> Iterator[Hit]:
