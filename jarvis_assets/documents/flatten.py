@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from jarvis_assets.core.records import CELL_SEPARATOR, ChunkKind
+from jarvis_assets.documents import limits
 from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Picture, Table, Unread
 from jarvis_assets.documents.document import Piece
+from jarvis_assets.documents.limits import require_within
 
 LONG_CELL = 3000
 """Characters past which a cell of several paragraphs is a section of the document and not one entry of a table."""
@@ -42,6 +44,7 @@ class _Flattening:
     def __init__(self, read_picture: Callable[[Picture, str], list[Block]]) -> None:
         self._read_picture = read_picture
         self._table_numbers = count(1)
+        self._cells = 0
         self._lead_in: deque[str] = deque(maxlen=_LEAD_IN_PARAGRAPHS)
 
     def blocks(self, blocks: Iterable[Block], frames: tuple[Frame, ...]) -> Iterator[Line | Unread]:
@@ -59,6 +62,8 @@ class _Flattening:
     def _table(self, table: Table, frames: tuple[Frame, ...]) -> Iterator[Line | Unread]:
         number = next(self._table_numbers)
         width = max(map(len, table.rows), default=0)
+        self._cells += width * len(table.rows)
+        require_within(self._cells, limits.CELLS, "too_many_cells")
         for row, cells in enumerate(table.rows, 1):
             alone = sum(1 for cell in cells if cell.blocks or cell.merged_above) == 1
             opened = [_is_section(cell, alone) for cell in cells]

@@ -44,7 +44,7 @@ _SIGNATURES = {
     "rar": rb"Rar!\x1a",
     "7z": rb"7z\xbc\xaf",
     "gzip": rb"\x1f\x8b\x08",
-    "pdf": rb".{0,1024}?%PDF-\d\.\d\s*[\r\n%]",
+    "pdf": rb"\s*%PDF|.{0,1024}?%PDF-\d\.\d\s*[\r\n%]",
     "mhtml": rb"(?i)(?:from: <saved.{0,999}?)?mime-version:.{0,999}?multipart/related",
     "word xml": rb".{0,200}?<\?mso-application",
 }
@@ -57,7 +57,16 @@ _PACKAGE_PARTS = {
 }
 _OLE_STREAMS = {"WordDocument": "doc", "Workbook": "xls", "Book": "xls", "PowerPoint Document": "ppt"}
 _HTML = re.compile(rb"(?is)\W{0,200}(?:<[?!].{0,2000}?)?<(?:!doctype html|html|head|body|meta|table|div|p)[\s>]")
+_SHORTEST_MISNAMED_TEXT = 200
+"""Fewer bytes of text under another format's name are a failed download or junk, and not a document."""
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+
+
+class UnusableFile(InputError):
+    def __init__(self, message: str, reason: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason
+        """The cause in Chinese, as a report lists it."""
 
 
 def load(path: Path) -> bytes:
@@ -74,9 +83,11 @@ def format_of(content: bytes, name: str) -> str:
         raise Unreadable("empty")
     extension = PurePath(name).suffix.lower()
     found = _by_content(content, extension)
+    claimed = extension[1:].upper() if extension in _KNOWN_EXTENSIONS else None
+    if found == "text" and is_misnamed(name, found) and len(content) < _SHORTEST_MISNAMED_TEXT:
+        found = None
     if found in EXTENSIONS:
         return found
-    claimed = extension[1:].upper() if extension in _KNOWN_EXTENSIONS else None
     if found is None:
         raise Unreadable("unrecognized" if claimed else "unknown", claimed=claimed)
     advice = wording().advice[_UNSUPPORTED[found]]
@@ -88,8 +99,9 @@ def is_misnamed(name: str, found: str) -> bool:
     return extension in _KNOWN_EXTENSIONS and extension not in EXTENSIONS[found]
 
 
-def refusal(name: str, error: Unreadable) -> InputError:
-    return InputError(f"{name}: {wording().refusals[error.cause].en.format(**error.details)}")
+def refusal(name: str, error: Unreadable) -> UnusableFile:
+    message = wording().refusals[error.cause].en.format(**error.details)
+    return UnusableFile(f"{name}: {message}", refusal_reason(error))
 
 
 def refusal_reason(error: Unreadable) -> str:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, Literal
 
 import anydoc
 
 from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Picture, Table, Unread
-from jarvis_assets.documents.legacy_numbering import in_chinese, with_roman_lists
+from jarvis_assets.documents.legacy_binary import Prepared, in_chinese, prepare
 from jarvis_assets.documents.limits import Unreadable
 from jarvis_assets.documents.word_numbering import spell
 from jarvis_assets.documents.wording import gap_reason, place
@@ -22,16 +23,22 @@ _NUMBER_STYLES = {
 
 
 def read_legacy_word(content: bytes, found: Literal["doc", "rtf", "odt"]) -> list[Block]:
-    switched = with_roman_lists(content) if found == "doc" else None
+    prepared = prepare(content) if found == "doc" else Prepared(content)
     try:
-        document = anydoc.to_document(switched or content, found)
+        document = anydoc.to_document(prepared.content, found)
     except anydoc.EncryptedError as error:
         raise Unreadable("encrypted") from error
     except anydoc.ResourceLimitError as error:
         raise Unreadable("too_complex") from error
     except anydoc.ConvertError as error:
         raise Unreadable("corrupt", format=found.upper()) from error
-    return _Conversion(document, roman_is_chinese=switched is not None).all()
+    blocks = _Conversion(document, roman_is_chinese=prepared.roman_is_chinese).all()
+    lines = filter(None, map(str.strip, prepared.text_boxes.splitlines()))
+    blocks += [Paragraph(line, aside=place("text_box")) for line in lines]
+    blocks += [Picture(partial(bytes, picture)) for picture in prepared.pictures]
+    if not prepared.complete:
+        blocks.append(Unread(gap_reason("old_word"), aside=place("whole_file")))
+    return blocks
 
 
 class _Conversion:

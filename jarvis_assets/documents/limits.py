@@ -7,8 +7,11 @@ TEXT_BYTES = 50 * MEGABYTE
 """Text, Markdown, CSV and HTML."""
 XML_BYTES = 100 * MEGABYTE
 """The unpacked text of one Office file."""
-XML_TAGS = 4_000_000
+XML_TAGS = 3_000_000
 """Markup costs memory by the tag, not by the byte."""
+HTML_TAGS = 500_000
+MARKDOWN_SIGNS = 100_000
+"""Brackets, asterisks and bars."""
 UNPACKED_BYTES = 500 * MEGABYTE
 """All that one archive holds, nested archives included."""
 ARCHIVE_FILES = 200
@@ -16,7 +19,7 @@ ARCHIVE_DEPTH = 3
 PAGES = 3000
 PIXELS = 80_000_000
 CHUNKS = 100_000
-CELLS = 2_000_000
+CELLS = 500_000
 COLUMNS = 256
 UNDECODED_CHARACTERS = 10
 """More replacement characters than this mean lost words, and not an odd symbol."""

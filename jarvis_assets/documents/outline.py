@@ -49,10 +49,18 @@ def trace_outline(lines: list[Line]) -> None:
                 for title in (frame.label if frame else "", *(above.title for above in stack))
                 if title
             )
-        line.piece.headings = () if line.paragraphs[0][1].aside == place("margin") else path
+        line.piece.headings = () if _is_placeless(line) else path
         if entry and entry.only_title:
             line.piece.kind = ChunkKind.HEADING
             line.piece.headings = path if entry.title else (*path, " ".join(line.piece.text.split()))
+
+
+def _is_placeless(line: Line) -> bool:
+    """Headers, footers and a DOC's text boxes are read last, but do not belong to the last chapter."""
+    paragraph = line.paragraphs[0][1]
+    return (
+        bool(paragraph.aside) and paragraph.anchor is None and paragraph.aside in (place("margin"), place("text_box"))
+    )
 
 
 def _enter(scopes: list[tuple[Frame | None, list[Entry]]], frames: list[Frame]) -> bool:

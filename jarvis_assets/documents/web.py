@@ -29,6 +29,7 @@ def read_markdown(text: str) -> list[Block]:
     from mdit_py_cjk_friendly import cjk_friendly
 
     require_within(text.count("\n"), 2 * limits.CHUNKS, "too_many_chunks")
+    require_within(sum(map(text.count, "[*|")), limits.MARKDOWN_SIGNS, "too_complex")
     parser = MarkdownIt("commonmark", {"breaks": True}).enable("table").use(cjk_friendly)
     # A clause keeps the number that its author typed, which a list would renumber. Indents are not code.
     parser.disable(["list", "code"])
@@ -44,7 +45,7 @@ def read_web_archive(content: bytes) -> list[Block]:
 
 
 def read_html(text: str) -> list[Block]:
-    require_within(text.count("<"), limits.XML_TAGS, "too_complex")
+    require_within(text.count("<") - text.count("</"), limits.HTML_TAGS, "too_complex")
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(text.encode("utf-8"), parser)
     # The parser gives up silently at its depth limit, which would lose the rest of the page.
@@ -125,6 +126,7 @@ def _rows(table: HtmlElement) -> Iterator[list[Cell]]:
             cells += [Cell(_Flow().read(element)), *(Cell() for _ in columns[1:])]
         while covered_until.get(len(cells), 0) > index:
             cells.append(Cell(merged_above=True))
+        require_within((index + 1) * len(cells), limits.CELLS, "too_many_cells")
         yield cells
 
 

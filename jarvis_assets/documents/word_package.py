@@ -119,6 +119,8 @@ class WordPackage:
         self._tags += content.count(b"<") - content.count(b"</") + content.count(b'="')
         require_within(self._bytes, limits.XML_BYTES, "unpacks_too_large")
         require_within(self._tags, limits.XML_TAGS, "too_complex")
+        # Many paragraphs are empty or share a table row, so this early check allows three for each chunk.
+        require_within(len(re.findall(b"<w:p[ />]", content)) // 3, limits.CHUNKS, "too_many_chunks")
         self._strict |= name == self._main and next(iter(_STRICT)) in content[:4096]
         if self._strict:
             for strict, usual in _STRICT.items():

@@ -77,6 +77,8 @@ REFUSED = [
     ("a.zip", locked_zip, "password"),
     ("a.docx", lambda: b"Rar!\x1a\x07\0", "not DOCX but RAR"),
     ("a.pdf", lambda: bytes(range(256)) * 4, "wrongly named or corrupt"),
+    ("a.pdf", lambda: b"%PDF-1.7 cut short", "PDF file is corrupt"),
+    ("a.docx", lambda: b"404 Not Found", "wrongly named or corrupt"),
     ("a.ofd", lambda: archive({"OFD.xml": "x"}), "does not read OFD"),
     ("a.zip", lambda: archive({}), "holds no files"),
     ("a.zip", lambda: archive({f"{number}.txt": "x" for number in range(201)}), "200 files"),

@@ -131,7 +131,7 @@ def test_an_embedded_workbook_is_a_material_gap(tmp_path):
     assert (gap.locator, "嵌入" in gap.reason) == ("第二章 需求", True)
 
 
-def test_a_legacy_doc_keeps_chinese_numbers_and_table_rows(tmp_path):
+def test_a_legacy_doc_keeps_chinese_numbers_rows_and_text_boxes_and_drops_deleted_text(tmp_path):
     document = read(saved(tmp_path, "虚构.wps", LEGACY_DOC.read_bytes()))
     assert texts(document) == [
         "第一章 虚构公告",
@@ -140,5 +140,7 @@ def test_a_legacy_doc_keeps_chinese_numbers_and_table_rows(tmp_path):
         "二、评分",
         "价格 | 30",
         "技术 | 70",
+        "框内文字",
     ]
-    assert (document.pieces[-1].locator, document.gaps) == ("第一章 虚构公告 › 二、评分 › 表1 第2行", ())
+    assert [piece.locator for piece in document.pieces[-2:]] == ["第一章 虚构公告 › 二、评分 › 表1 第2行", "文本框"]
+    assert document.gaps == ()

@@ -9,6 +9,7 @@ from jarvis_assets.defs.tender.graph import tender
 from jarvis_assets.defs.workflow import Run
 from jarvis_assets.documents.document import Document
 from jarvis_assets.documents.evidence import chunks_of, source_of, unread_source
+from jarvis_assets.documents.formats import UnusableFile
 from jarvis_assets.documents.reading import read_documents
 from resources.cases import CaseFile
 
@@ -26,9 +27,9 @@ def sources(tender_run: Run) -> list[Source]:
     for file in case.files:
         try:
             rows += [source_of(tender.name, case.case_id, document) for document in _read(tender_run, file)]
-        except InputError as error:
+        except UnusableFile as error:
             refusals.append(str(error))
-            rows.append(unread_source(tender.name, case.case_id, file.name, file.digest, str(error)))
+            rows.append(unread_source(tender.name, case.case_id, file.name, file.digest, error.reason))
     if not any(row.characters for row in rows):
         causes = refusals or [f"{row.name}: no text could be read ({row.gaps[0].reason})" for row in rows if row.gaps]
         raise InputError("\n".join(causes) or f"{case.title}: holds no text")
