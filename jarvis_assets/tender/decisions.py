@@ -1,13 +1,12 @@
 """The second draft: people's decisions carry over, and its findings are matched with those of the draft before."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from jarvis_assets.core.records import Decision, Ruling, Stance
+from jarvis_assets.core.records import Decision, Ruling
 from jarvis_assets.core.text import plain
-from jarvis_assets.tender.findings import OPEN, Finding, Place
+from jarvis_assets.tender.findings import OPEN, Finding, by_rule
 
 _REWORDED_SHARE = 0.4
 """Two sentences are one clause reworded if this share of the shorter one's character pairs is in the other."""
@@ -35,10 +34,7 @@ def compare_drafts(
     previous_case_id: str, earlier: Sequence[Finding], later: Sequence[Finding], fully_checked: Collection[str]
 ) -> Changes:
     """`fully_checked` holds the ids of the rules that saw the whole of the later draft."""
-    before, after = defaultdict(list), defaultdict(list)
-    for findings, by_rule in ((earlier, before), (later, after)):
-        for finding in findings:
-            by_rule[finding.point.rule_id].append(finding)
+    before, after = by_rule(earlier), by_rule(later)
     pairs = [pair for rule_id in after for pair in _continuations(before[rule_id], after[rule_id])]
     continues = {new.point.claim_id: old for new, old in reversed(pairs)}
     continued = {old.point.claim_id for _, old in pairs}
@@ -68,8 +64,8 @@ def _continuations(earlier: Sequence[Finding], later: Sequence[Finding]) -> list
 
 
 def _same_words(old: Finding, new: Finding) -> bool:
-    quotes = {plain(place.quote) for place in _direct(old)}
-    shared = old.point.lot == new.point.lot and any(plain(place.quote) in quotes for place in _direct(new))
+    quotes = {plain(place.quote) for place in old.direct_places}
+    shared = old.point.lot == new.point.lot and any(plain(place.quote) in quotes for place in new.direct_places)
     return shared or old.point.decision_key == new.point.decision_key
 
 
@@ -80,13 +76,11 @@ def _reworded(old: Finding, new: Finding) -> bool:
 
 def _same_spot(old: Finding, new: Finding) -> bool:
     """Under the same heading, and in a table in the same row. Two reports of a missing clause count too."""
-    theirs, ours = ({(place.chunk.headings[-1:], place.chunk.row) for place in _direct(each)} for each in (old, new))
+    theirs, ours = (
+        {(place.chunk.headings[-1:], place.chunk.row) for place in each.direct_places} for each in (old, new)
+    )
     return old.point.lot == new.point.lot and (theirs == ours or not theirs.isdisjoint(ours))
 
 
 def _character_pairs(finding: Finding) -> set[tuple[str, str]]:
-    return {pair for place in _direct(finding) for pair in pairwise(plain(place.quote.join(place.surroundings())))}
-
-
-def _direct(finding: Finding) -> list[Place]:
-    return [place for place in finding.places if place.citation.stance == Stance.DIRECT]
+    return {pair for place in finding.direct_places for pair in pairwise(plain(place.quote.join(place.surroundings())))}

@@ -1,7 +1,8 @@
 """A review point as a reader meets it: with its verdict, its places and what a person decided about it."""
 
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -78,12 +79,24 @@ class Finding:
         return self.places[0] if self.places and self.places[0].citation.stance == Stance.DIRECT else None
 
     @property
+    def direct_places(self) -> list[Place]:
+        """Where the fault is, as against the clauses that only bear on it."""
+        return [place for place in self.places if place.citation.stance == Stance.DIRECT]
+
+    @property
     def other_places(self) -> tuple[Place, ...]:
         return self.places[1:] if self.main else self.places
 
     @property
     def from_ocr(self) -> bool:
         return any(place.chunk.from_ocr for place in self.places)
+
+
+def by_rule(findings: Iterable[Finding]) -> defaultdict[str, list[Finding]]:
+    grouped = defaultdict(list)
+    for finding in findings:
+        grouped[finding.point.rule_id].append(finding)
+    return grouped
 
 
 def places_of(point: ReviewPoint, chunk_by_id: Mapping[str, EvidenceChunk]) -> tuple[Place, ...]:

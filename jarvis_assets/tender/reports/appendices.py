@@ -22,8 +22,8 @@ def overview_blocks(review: Review) -> Iterator[Block]:
 def _overview_row(finding: Finding, review: Review) -> tuple[str, ...]:
     point = finding.point
     place = say_where(finding, review) if finding.main else say("absent")
-    if finding.main and finding.other_places:
-        place = say("more_places", place=place, count=len(finding.places))
+    if len(finding.direct_places) > 1:
+        place = say("more_places", place=place, count=len(finding.direct_places))
     grades = name_of("severity", point.severity), name_of("standing", finding.standing)
     return str(review.numbers[point.claim_id]), point.statement, *grades, place
 

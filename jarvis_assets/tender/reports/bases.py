@@ -33,7 +33,7 @@ def identity(finding: Finding, review: Review) -> Basis:
         rule_id=point.rule_id,
         title=point.statement,
         lot=point.lot,
-        places=len(finding.places),
+        direct_places=len(finding.direct_places),
         other_places=len(finding.other_places),
         quotes=" ".join(place.quote for place in finding.places),
         replacement=point.replacement,

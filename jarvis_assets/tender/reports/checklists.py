@@ -1,11 +1,10 @@
 """The high-risk checklist and the five specialist tables, which the workbook and the JSON both hold."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from jarvis_assets.core.records import Severity
-from jarvis_assets.tender.findings import OPEN, Finding, Standing
+from jarvis_assets.tender.findings import OPEN, Finding, Standing, by_rule
 from jarvis_assets.tender.reports.appendices import distinct_facts
 from jarvis_assets.tender.reports.wording import name_of, say_fact, say_locator, say_status, say_where, wording
 from jarvis_assets.tender.review import Review
@@ -41,13 +40,6 @@ def specialist_tables(review: Review) -> dict[str, list[Line]]:
     }
 
 
-def findings_by_rule(review: Review) -> dict[str, list[Finding]]:
-    by_rule = defaultdict(list)
-    for finding in review.standing(*OPEN, Standing.DISMISSED):
-        by_rule[finding.point.rule_id].append(finding)
-    return by_rule
-
-
 def _fact_lines(names: tuple[str, ...], review: Review) -> Iterator[Line]:
     for fact in distinct_facts(review):
         if fact.name in names:
@@ -60,7 +52,8 @@ def _fact_lines(names: tuple[str, ...], review: Review) -> Iterator[Line]:
 
 def _rule_lines(results: Iterable[RuleResult], review: Review) -> list[Line]:
     """Findings in the order of the report, then what could not be judged, then what passed or did not apply."""
-    found, order = findings_by_rule(review), (RuleStatus.NOT_EVALUABLE, RuleStatus.FIRED, RuleStatus.PASSED)
+    found = by_rule(review.standing(*OPEN, Standing.DISMISSED))
+    order = (RuleStatus.NOT_EVALUABLE, RuleStatus.FIRED, RuleStatus.PASSED)
     lines = []
     for result in sorted(results, key=lambda result: [result.status != status for status in order]):
         # A rule can fire and still leave no finding, when another rule's finding covers the same words.

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from jarvis_assets.reporting.workbook import Cell, Sheet, to_xlsx
-from jarvis_assets.tender.findings import OPEN, Finding, Standing
+from jarvis_assets.tender.findings import OPEN, Finding, Standing, by_rule
 from jarvis_assets.tender.reports.appendices import change_rows
-from jarvis_assets.tender.reports.checklists import findings_by_rule, high_risk_checklist, specialist_tables
+from jarvis_assets.tender.reports.checklists import high_risk_checklist, specialist_tables
 from jarvis_assets.tender.reports.marked_up import MarkedCopy
 from jarvis_assets.tender.reports.summary import profile_rows, say_conclusion
 from jarvis_assets.tender.reports.wording import (
@@ -103,9 +103,8 @@ def _awaiting_rows(review: Review) -> Iterator[Cells]:
 
 
 def _rule_rows(review: Review) -> Iterator[Cells]:
-    found = findings_by_rule(review)
+    found = by_rule(review.standing(*OPEN))
     for result in review.rule_results:
-        numbers = (review.numbers.get(finding.point.claim_id) for finding in found[result.rule_id])
-        listed = say("separator").join(str(number) for number in numbers if number)
+        listed = say("separator").join(str(review.numbers[each.point.claim_id]) for each in found[result.rule_id])
         family, status = name_of("family", result.family), say_status(result, review)
         yield result.rule_id, family, result.title, status, listed, result.detail

@@ -43,7 +43,7 @@ def name_of(kind: str, key: str) -> str:
 
 def name_of_choice(fact: str, choice: str | None) -> str | None:
     """The name of a procurement method or a project type, if one was found."""
-    return facts_file().facts[fact].choices[choice] if choice else None
+    return (facts_file().facts[fact].choices or {}).get(choice or "")
 
 
 def say_day(day: date) -> str:
