@@ -86,7 +86,7 @@ def grid_of(block: Block) -> list[list[str]]:
 def numeric_columns(grid: Sequence[Sequence[str]]) -> list[bool]:
     """Which columns of a table hold only numbers, to be aligned right. The first names the rows and never is."""
     return [
-        index > 0 and any(column[1:]) and all(_NUMBER.fullmatch(cell) for cell in column[1:])
+        index > 0 and any(map(str.isdigit, "".join(column[1:]))) and all(_NUMBER.fullmatch(cell) for cell in column[1:])
         for index, column in enumerate(zip(*grid, strict=True))
     ]
 

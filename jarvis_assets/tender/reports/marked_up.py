@@ -53,7 +53,10 @@ def _mark(finding: Finding, place: Place, review: Review) -> Mark:
     # The replacement was worded for the main quote, so it fits another place only if that has the same words.
     same_words = main is not None and citation.stance == Stance.DIRECT and place.quote == main.quote
     replacement = finding.point.replacement if same_words and finding.standing == Standing.FORMAL else None
-    return Mark(place.chunk, citation.start, citation.end, "\n".join(_comment(finding, place, review)), replacement)
+    before, after = place.surroundings()
+    # Deleting a whole sentence takes its full stop with it.
+    end = citation.end + (replacement == "" and not before and after in ("。", "；", ";"))
+    return Mark(place.chunk, citation.start, end, "\n".join(_comment(finding, place, review)), replacement)
 
 
 def _comment(finding: Finding, place: Place, review: Review) -> Iterator[str]:

@@ -130,6 +130,7 @@ def test_only_a_formal_finding_with_ready_wording_is_a_tracked_change(
     body = docx.Document(BytesIO(copy.content)).element
     assert bool(body.xpath("//w:del")) == deleted
     assert body.xpath("//w:ins//w:t/text()") == inserted
+    assert ("".join(body.xpath("//w:delText/text()")) == CAPITAL) == (deleted and not inserted)
     assert len(comments_of(copy.content)) == 1
 
 
