@@ -1,10 +1,11 @@
 """Which part of a tender each chunk lies in, from its chapter, its headings and the shape of its table."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, zip_longest
 
+from jarvis_assets.core.quantities import chinese_number
 from jarvis_assets.core.records import ChunkKind, EvidenceChunk
 from jarvis_assets.tender.review_records import Section
 from jarvis_assets.tender.sentences import tidy
@@ -12,9 +13,13 @@ from jarvis_assets.tender.sentences import tidy
 LONGEST_TITLE = 40
 
 _CHAPTER = re.compile(r"第(?:[一二三四五六七八九十]{1,3}|\d{1,2})(?P<unit>册|卷|章|部分|篇)[、:.]?(?P<title>[^。;]*)$")
-_NUMBERED = re.compile(r"[一二三四五六七八九十]{1,3}[、.](?P<title>[^。;,]*)$")
+_NUMBERED = re.compile(r"[★▲]?(?P<number>[一二三四五六七八九十]{1,3})[、.](?P<title>[^。;,]*)$")
+_ANNEX = re.compile(
+    r"附[件录][\d一二三四五六七八九十]{0,3}[、:.]?(?P<title>(?:采购|用户|项目)需求书?|技术(?:要求|参数|规范书?)|评分(?:标准|细则|办法))$"
+)
 # The first that fits wins: 合同格式 is a contract, and 资格证明文件格式 a form.
 _TITLES = [
+    (Section.TECHNICAL, r"(?:需求|技术)[^合]{0,12}[、及和与][^合]{0,8}合同"),
     (
         Section.CONTRACT,
         r"(?<!授予)(?<!签订)(?<!签署)合同(?!的?(?:授予|签订|签署|履行|融资|包|公告|备案|期|分包|金额|价))|协议书?(?:范本|文本)",
@@ -70,7 +75,10 @@ def section_named(title: str) -> Section | None:
 
 def sections_of(chunks: Sequence[EvidenceChunk], start: Section) -> list[Section]:
     """For the chunks of one file. `start` is what the file is before any title says otherwise."""
-    sections = list(_by_titles(chunks, start))
+    outline = _Outline(start)
+    sections = [
+        outline.read(chunk, _title_text(chunk, following)) for chunk, following in zip_longest(chunks, chunks[1:])
+    ]
     index = 0
     for table, group in groupby(chunks, key=lambda chunk: chunk.table):
         rows = list(group)
@@ -83,32 +91,60 @@ def sections_of(chunks: Sequence[EvidenceChunk], start: Section) -> list[Section
     ]
 
 
-def _by_titles(chunks: Sequence[EvidenceChunk], start: Section) -> Iterator[Section]:
-    chapter = part = start
-    in_chapters = in_general_volume = untitled = False
-    for chunk, following in zip(chunks, [*chunks[1:], None], strict=True):
-        text = _title_text(chunk, following)
-        if (found := _CHAPTER.match(text)) and _opens_chapter(found, chunk, chapter):
-            named = section_named(found["title"])
-            if found["unit"] in "册卷" or named in (Section.NOTICE, Section.TECHNICAL):
-                in_general_volume = named == Section.GENERAL_TERMS
-            chapter = part = Section.GENERAL_TERMS if in_general_volume else named or Section.UNKNOWN
-            in_chapters, untitled = named is not None or in_general_volume, not found["title"]
-        elif untitled:
-            chapter = part = section_named(text) or chapter
-            in_chapters, untitled = chapter not in _TOPICAL, False
-        elif not in_chapters and _COVER.match(text):
-            chapter = part = start
-        elif text and not in_chapters and (title := _top_title(text, chunk)) is not None:
-            named = section_named(title)
-            # Without chapters, a contract's or a form's own numbered headings must not end it.
-            if chapter not in (Section.CONTRACT, Section.FORMS) or named in (Section.FORMS, Section.SCORING):
-                chapter = part = named or (start if start not in _TOPICAL or chapter == start else Section.UNKNOWN)
-        elif found := _NUMBERED.match(text):
-            part = _refined(found["title"], chapter) or chapter
-        elif _OPENS_QUALIFICATIONS.match(text) and chapter in (Section.NOTICE, *_TOPICAL):
-            part = Section.QUALIFICATION
-        yield _innermost(chunk.headings, chapter) or part
+class _Outline:
+    """Follows a file's titles in reading order."""
+
+    def __init__(self, start: Section) -> None:
+        self._start = self._chapter = self._part = start
+        self._in_chapters = self._in_general_volume = self._awaits_title = False
+        self._opened_at = self._last_number = 0
+
+    def read(self, chunk: EvidenceChunk, text: str) -> Section:
+        numbered = _NUMBERED.match(text)
+        if (found := _CHAPTER.match(text)) and _opens_chapter(found, chunk, self._chapter):
+            self._read_chapter(found)
+        elif self._awaits_title:
+            self._open(section_named(text) or self._chapter)
+            self._in_chapters, self._awaits_title = self._chapter not in _TOPICAL, False
+        elif found := _ANNEX.match(text):
+            self._open(section_named(found["title"]) or self._chapter)
+        elif not self._in_chapters and _COVER.match(text):
+            self._open(self._start)
+        elif not self._in_chapters and numbered:
+            self._read_top_title(numbered["title"], int(chinese_number(numbered["number"])))
+        elif not self._in_chapters and text and chunk.kind == ChunkKind.HEADING and len(chunk.headings) == 1:
+            self._read_top_title(text, None)
+        elif numbered:
+            self._part = _refined(numbered["title"], self._chapter) or self._chapter
+        elif _OPENS_QUALIFICATIONS.match(text) and self._chapter in (Section.NOTICE, *_TOPICAL):
+            self._part = Section.QUALIFICATION
+        return _innermost(chunk.headings, self._chapter) or self._part
+
+    def _open(self, section: Section) -> None:
+        self._chapter = self._part = section
+
+    def _read_chapter(self, found: re.Match[str]) -> None:
+        named = section_named(found["title"])
+        if found["unit"] in "册卷" or named in (Section.NOTICE, Section.TECHNICAL):
+            self._in_general_volume = named == Section.GENERAL_TERMS
+        self._open(Section.GENERAL_TERMS if self._in_general_volume else named or Section.UNKNOWN)
+        self._in_chapters = named is not None or self._in_general_volume
+        self._awaits_title = not found["title"]
+
+    def _read_top_title(self, title: str, number: int | None) -> None:
+        """In a file without chapters. A contract or a form numbers its own headings afresh, and those do not end it."""
+        named = section_named(title)
+        resumes = number == self._opened_at + 1 and (not self._last_number or number != self._last_number + 1)
+        if (
+            self._chapter not in (Section.CONTRACT, Section.FORMS)
+            or resumes
+            or named in (Section.FORMS, Section.SCORING)
+        ):
+            unnamed = self._start if self._start not in _TOPICAL or self._chapter == self._start else Section.UNKNOWN
+            self._open(named or unnamed)
+            self._opened_at, self._last_number = number or -1, 0
+        else:
+            self._last_number = number or self._last_number
 
 
 def _title_text(chunk: EvidenceChunk, following: EvidenceChunk | None) -> str:
@@ -123,19 +159,13 @@ def _title_text(chunk: EvidenceChunk, following: EvidenceChunk | None) -> str:
 
 def _opens_chapter(found: re.Match[str], chunk: EvidenceChunk, chapter: Section) -> bool:
     """A contract or a bid's outline has chapters and parts of its own, which stay inside it."""
+    if chapter == Section.FORMS and found["title"].endswith(("文件", "部分", "材料", "标", "函", "表")):
+        return found["unit"] in "册卷章" and section_named(found["title"]) in (Section.CONTRACT, Section.SCORING)
     if chapter in (Section.CONTRACT, Section.FORMS) and chunk.kind != ChunkKind.HEADING:
         return found["unit"] != "部分" and section_named(found["title"]) is not None
     if chapter in (Section.CONTRACT, Section.FORMS) and len(chunk.headings) > 1:
         return found["unit"] in "册卷章" and section_named(found["title"]) is not None
     return True
-
-
-def _top_title(text: str, chunk: EvidenceChunk) -> str | None:
-    if found := _NUMBERED.match(text):
-        return found["title"]
-    if chunk.kind == ChunkKind.HEADING and len(chunk.headings) == 1:
-        return text
-    return None
 
 
 @lru_cache(maxsize=1024)

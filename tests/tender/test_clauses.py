@@ -105,3 +105,19 @@ def test_a_file_that_is_no_tender_gets_no_finding_and_passes_no_rule(tmp_path, l
     judged = judge_text("周末游记\n我带着华为手机去爬山。\n山下的公司注册资本不低于500万元。\n", tmp_path, library)
     assert judged.points == []
     assert {result.status for result in judged.rule_results} == {RuleStatus.NOT_APPLICABLE}
+
+
+@pytest.mark.parametrize(
+    ("body", "section"),
+    [
+        ("一、项目概况\n略。\n二、投标文件组成\n略。\n三、技术要求", Section.TECHNICAL),
+        ("一、合同范本\n一、总则\n略。\n二、技术要求", Section.CONTRACT),
+        ("第一章 采购项目技术、服务及合同条款要求", Section.TECHNICAL),
+        ("第六章 响应文件格式\n第一部分 商务文件", Section.FORMS),
+        ("第六章 响应文件格式\n略。\n附件一：采购需求", Section.TECHNICAL),
+        ("第三章\n采购需求", Section.TECHNICAL),
+    ],
+)
+def test_other_agencies_layouts_are_followed(body, section, tmp_path, library):
+    tender = judge_text(f"招标文件\n项目名称：示例采购项目\n{body}\n桌面应平整。\n", tmp_path, library).tender
+    assert clause_of("桌面", tender).section == section

@@ -88,7 +88,7 @@ def test_lots_are_kept_apart(library):
 
 
 def test_a_doubtful_sentence_beside_a_firm_one_supports_it(library):
-    _, [(point, _)] = judged_by("SCORE-001", "[scoring]对方案的合理性进行评审。较合理的得3分。", library)
+    _, [(point, _)] = judged_by("SCOR-001", "[scoring]对方案的合理性进行评审。较合理的得3分。", library)
     assert [citation.stance for citation in point.citations] == [Stance.DIRECT, Stance.SUPPORTING]
 
 
