@@ -80,6 +80,12 @@ class Evidence:
     def quote(self, citation: Citation) -> str:
         return citation.quote(self.chunk(citation))
 
+    def lines_of(self, citation: Citation) -> str:
+        """The quote with the rest of the lines that it stands on."""
+        text = self.chunk(citation).text
+        end = text.find("\n", citation.end)
+        return text[text.rfind("\n", 0, citation.start) + 1 : end if end >= 0 else None]
+
     def plus(self, sources: Sequence[ResearchSource], chunks: Sequence[EvidenceChunk]) -> "Evidence":
         if not sources:
             return self

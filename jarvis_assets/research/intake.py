@@ -137,12 +137,14 @@ class Intake:
         plan, filing = self.plan, item.filing
         is_company = plan.kind == SubjectKind.COMPANY
         # A stock code or a file's name is no way to call a company in a sentence.
-        is_name = not re.search(r"\d{4}", plan.subject)
+        is_ticker = plan.subject.isascii() and plan.subject.upper() in filing.aliases
+        is_name = not is_ticker and not re.search(r"\d{4}", plan.subject)
         if is_company and (not item.names_its_company or (is_name and names_match(plan.subject, filing))):
             return plan.subject
         known = [*plan.peers, *(source.about for source in self.sources if source.is_filing)]
         name = next((name for name in known if names_match(name, filing)), filing.company)
-        if is_company and not any(names_match(plan.subject, each.filing) for each in uploads):
+        on_cover = mentions(item.text[:12_000].lower(), plan.subject)
+        if is_company and not on_cover and not any(names_match(plan.subject, each.filing) for each in uploads):
             self.notes.append(("other_name", name))
         return name
 

@@ -11,14 +11,13 @@ from jarvis_assets.core.records import Citation, EvidenceChunk, Stance
 from jarvis_assets.research.evidence import WORKFLOW, Evidence
 from jarvis_assets.research.plan import words_for
 from jarvis_assets.research.policy import matches
-from jarvis_assets.research.records import Dimension, Insight, InsightKind
+from jarvis_assets.research.records import BY_MODEL, Dimension, Insight, InsightKind
 from jarvis_assets.research.templates import DATA
 from jarvis_assets.retrieval.packs import pack_context
 from jarvis_assets.retrieval.ranking import Scored, shown
 from jarvis_assets.retrieval.terms import has_han, query_terms
 from resources.models.records import ModelFailure
 
-TOPIC = "model"
 _EACH_DIMENSION = 3
 _SHARED_TERMS = 0.2
 
@@ -108,7 +107,7 @@ def located(
     """Quotes from the passages that were shown. A line that gives orders to a model is evidence of nothing."""
     chunks = {str(each["chunk_id"]): evidence.scales.chunks[str(each["chunk_id"])] for each in pack}
     found = cite(quotes, chunks, stance)
-    return tuple(each for each in found if not matches("instruction", _line_around(each, evidence)))
+    return tuple(each for each in found if not matches("instruction", evidence.lines_of(each)))
 
 
 def bears_on(text: str, citations: Sequence[Citation], evidence: Evidence) -> bool:
@@ -118,12 +117,6 @@ def bears_on(text: str, citations: Sequence[Citation], evidence: Evidence) -> bo
         return bool(set(re.findall(r"\d[\d,.]+\d", text)) & set(re.findall(r"\d[\d,.]+\d", quoted)))
     own = {term for term in query_terms(text) if " " not in term.strip()} - query_terms(evidence.plan.subject).keys()
     return bool(own) and len(own & query_terms(quoted).keys()) >= _SHARED_TERMS * len(own)
-
-
-def _line_around(citation: Citation, evidence: Evidence) -> str:
-    text = evidence.chunk(citation).text
-    end = text.find("\n", citation.end)
-    return text[text.rfind("\n", 0, citation.start) + 1 : end if end >= 0 else None]
 
 
 def _is_grounded(proposal: Proposal, citations: Sequence[Citation], evidence: Evidence) -> bool:
@@ -148,10 +141,10 @@ def _insight(
     is_shown = data_as_of and data_as_of <= (published or plan.as_of) and str(data_as_of.year) in quoted
     return Insight(
         case_id=plan.case_id,
-        claim_id=content_id(WORKFLOW, plan.case_id, TOPIC, statement),
+        claim_id=content_id(WORKFLOW, plan.case_id, BY_MODEL, statement),
         statement=statement,
         citations=citations,
-        topic=TOPIC,
+        topic=BY_MODEL,
         dimension=dimension.key,
         company=source.about,
         headline=headline if 0 < len(headline) <= 100 and not re.search(r"\d", headline) else dimension.title,

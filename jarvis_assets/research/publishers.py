@@ -12,7 +12,7 @@ from jarvis_assets.core.text import plain
 from jarvis_assets.research.policy import policy
 from jarvis_assets.research.templates import DATA
 
-FILING, ANNOUNCEMENT, VENDOR, GENERAL_MEDIA = 1, 3, 5, 6
+FILING, ANNOUNCEMENT, VENDOR, GENERAL_MEDIA, ESTIMATE = 1, 3, 5, 6, 7
 _OPENING = 2500
 _SHINGLE = 12
 _FINGERPRINTED = 30_000

@@ -65,6 +65,13 @@ class FinancialFigure(Figure, Row):
     """Its `file` is the name of one of the case's sources."""
 
 
+BY_MODEL, REPORTED = "model", "reported"
+"""The topics of insights that no rule of the analyst raised."""
+
+RULE = "rule"
+"""Stands where a model's name would, for what code did."""
+
+
 class InsightKind(StrEnum):
     FINDING = "finding"
     RISK = "risk"
@@ -73,7 +80,7 @@ class InsightKind(StrEnum):
 
 class Insight(Claim):
     topic: str
-    """The rule that raised it, such as "profit_improved", or the word "model" or "reported"."""
+    """The rule that raised it, such as "profit_improved", or BY_MODEL or REPORTED."""
     dimension: str
     company: str
     headline: str

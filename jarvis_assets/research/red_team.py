@@ -4,19 +4,17 @@ from collections.abc import Sequence
 
 from jarvis_assets.core.asking import Asker, ModelReply, Quote, load_prompt
 from jarvis_assets.core.records import Citation, EvidenceChunk, Severity, Stance
-from jarvis_assets.research import model_analyst, reported
 from jarvis_assets.research.confidence import FOR
 from jarvis_assets.research.evidence import Evidence
 from jarvis_assets.research.model_analyst import bears_on, located, packed, passage
 from jarvis_assets.research.policy import Words, matches, policy
-from jarvis_assets.research.publishers import FILING, GENERAL_MEDIA, VENDOR
-from jarvis_assets.research.records import Angle, Attack, Insight, InsightKind, Objection
+from jarvis_assets.research.publishers import ESTIMATE, FILING, GENERAL_MEDIA, VENDOR
+from jarvis_assets.research.records import BY_MODEL, REPORTED, Angle, Attack, Insight, InsightKind, Objection
 from jarvis_assets.research.skeptic.attack import attack
 from jarvis_assets.research.templates import DATA
 from jarvis_assets.retrieval.ranking import ChunkIndex, shown
 from resources.models.records import Answer, Question
 
-ESTIMATE = 7
 _WEIGHED_PASSAGES = 8
 
 
@@ -176,7 +174,7 @@ def contrary(citation: Citation, insight: Insight, evidence: Evidence) -> Object
 
 
 def claim_words(insight: Insight, evidence: Evidence) -> str:
-    return evidence.quote(insight.citations[0]) if insight.topic == reported.TOPIC else insight.statement
+    return evidence.quote(insight.citations[0]) if insight.topic == REPORTED else insight.statement
 
 
 def is_checkable_now(path: str) -> bool:
@@ -194,7 +192,7 @@ def _can_overturn(angle: Angle, citations: Sequence[Citation], insight: Insight,
     own = {citation.chunk_id for citation in insight.citations}
     other = [citation for citation in citations if citation.chunk_id not in own]
     return (
-        insight.topic in (model_analyst.TOPIC, reported.TOPIC)
+        insight.topic in (BY_MODEL, REPORTED)
         and angle in (Angle.TEMPORAL, Angle.EXTERNAL_CONSISTENCY, Angle.ALTERNATIVE)
         and bool(other)
         and _best_tier(other, evidence) <= _best_tier(insight.citations, evidence)

@@ -12,10 +12,10 @@ from jarvis_assets.research.evidence import Evidence, chunks_of
 from jarvis_assets.research.intake import UPLOAD
 from jarvis_assets.research.policy import Words, policy
 from jarvis_assets.research.quality import ask_editor, falls_short, score_draft, uncovered
-from jarvis_assets.research.records import Angle, Attack, DraftScore, Insight, Objection
+from jarvis_assets.research.records import RULE, Angle, Attack, DraftScore, Insight, Objection
 from jarvis_assets.research.reported import weigh_by_rule
 from jarvis_assets.research.trial import Trial
-from jarvis_assets.research.vetting import RULE, Vetter
+from jarvis_assets.research.vetting import Vetter
 from resources.models.records import ModelFailure, Role
 
 

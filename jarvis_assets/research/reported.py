@@ -14,11 +14,11 @@ from jarvis_assets.research.confidence import weight_of
 from jarvis_assets.research.evidence import WORKFLOW, Evidence
 from jarvis_assets.research.plan import words_for
 from jarvis_assets.research.policy import Words, matches
-from jarvis_assets.research.records import Dimension, Insight, InsightKind
+from jarvis_assets.research.records import REPORTED, Dimension, Insight, InsightKind
 from jarvis_assets.retrieval.terms import query_terms
 
-TOPIC = "reported"
 _EACH_DIMENSION = 2
+_OUTLOOK = "outlook"
 _SENTENCE = re.compile(r"\S(?:[^。！？!?.\n]|\.(?=\S)|\n(?=[a-z]))*+[。！？!?.]?")
 _YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?!\d|,\d)")
 _SAME_TOPIC, _SAME_WORDS = 0.3, 0.8
@@ -40,9 +40,14 @@ def reported_insights(evidence: Evidence, covered: Collection[str], used: Iterab
     wanted = {dimension: query_terms(words_for(dimension)).keys() for dimension in open_dimensions}
     candidates = []
     for citation, said in _statements(articles) if wanted else ():
-        dimension = max(wanted, key=lambda each: len(said.terms & wanted[each]))
         source = evidence.source(evidence.chunk(citation))
-        if fit := len(said.terms & wanted[dimension]):
+        written_in = (source.published_at or evidence.plan.as_of).year
+        is_forecast = any(int(year) > written_in for year in said.years)
+        fits = {
+            each: len(said.terms & terms) for each, terms in wanted.items() if each.key == _OUTLOOK or not is_forecast
+        }
+        dimension, fit = max(fits.items(), key=lambda each: each[1], default=(None, 0))
+        if dimension and fit:
             candidates.append((weight_of(source, evidence.plan.as_of) * min(fit, 2), dimension, citation))
     taken = {(citation.chunk_id, citation.start) for citation in used}
     found: dict[Dimension, list[Insight]] = {dimension: [] for dimension in open_dimensions}
@@ -103,14 +108,14 @@ def _insight(evidence: Evidence, dimension: Dimension, citation: Citation, suppo
     publisher = source.publisher or source.title
     return Insight(
         case_id=plan.case_id,
-        claim_id=content_id(WORKFLOW, plan.case_id, TOPIC, quote),
+        claim_id=content_id(WORKFLOW, plan.case_id, REPORTED, quote),
         statement=words("reported.statement", publisher=publisher, quote=quote),
         citations=(citation, *supporting),
-        topic=TOPIC,
+        topic=REPORTED,
         dimension=dimension.key,
         company=source.about,
-        headline=words("reported.headline", dimension=dimension.title, publisher=publisher),
+        headline=dimension.title,
         reasoning=words("reported.agreed" if supporting else "reported.alone"),
         data_as_of=max((day for day in named if day <= (published or plan.as_of)), default=published),
-        kind=InsightKind.OUTLOOK if dimension.key == "outlook" else InsightKind.FINDING,
+        kind=InsightKind.OUTLOOK if dimension.key == _OUTLOOK else InsightKind.FINDING,
     )

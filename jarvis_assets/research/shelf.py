@@ -10,18 +10,19 @@ from pathlib import Path
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.core.ids import digest_of
 from jarvis_assets.documents.pages import read_pages
-from jarvis_assets.documents.pages_records import Page, PagedDocument
+from jarvis_assets.documents.pages_records import SHEET_FORMATS, Page, PagedDocument
 from jarvis_assets.financials.extraction import financials_of
 from jarvis_assets.financials.metrics import catalogue
 from jarvis_assets.financials.records import Figure, Filing, Financials
 from jarvis_assets.financials.xbrl import company_facts
-from jarvis_assets.research.publishers import ANNOUNCEMENT, FILING, tier_of_document
+from jarvis_assets.research.publishers import ANNOUNCEMENT, ESTIMATE, FILING, tier_of_document
 from jarvis_assets.retrieval.terms import simplified
 from resources.files import write_whole
 from resources.filings.names import bare_name
 from resources.ocr import Ocr
 
 FACTS_YEARS = 7
+_REPORT_PAGES = 50
 _FULL_STATEMENTS = {"revenue", "total_assets", "operating_cash_flow", "total_liabilities", "net_income", "cash"}
 
 
@@ -43,10 +44,11 @@ class Item:
         """By what it says it is or, for an excerpt without a cover, by its holding a set of accounts."""
         if self.document.format == "facts" or self.document.tagged:
             return FILING
-        if said := tier_of_document(self.text):
-            return said
-        metrics = {figure.metric for figure in self.financials.figures}
-        return FILING if len(metrics & _FULL_STATEMENTS) >= 3 else None
+        said = tier_of_document(self.text)
+        has_accounts = len({figure.metric for figure in self.financials.figures} & _FULL_STATEMENTS) >= 3
+        # A glossy annual report may open with anything, but nothing else is this long and holds accounts.
+        is_report = said is None or (said != ESTIMATE and len(self.document.pages) >= _REPORT_PAGES)
+        return FILING if has_accounts and is_report else said
 
     @property
     def names_its_company(self) -> bool:
@@ -55,7 +57,10 @@ class Item:
     @property
     def is_filing(self) -> bool:
         """A company's own word, whose figures may be used. An estimate's or an article's never are."""
-        return self.tier == FILING or (bool(self.financials.figures) and self.tier in (ANNOUNCEMENT, None))
+        has_figures = bool(self.financials.figures)
+        return self.tier == FILING or (
+            has_figures and (self.tier == ANNOUNCEMENT or self.document.format in SHEET_FORMATS)
+        )
 
 
 @dataclass

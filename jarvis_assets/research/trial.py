@@ -9,9 +9,8 @@ from jarvis_assets.core.records import Citation, Outcome, Severity
 from jarvis_assets.research.confidence import FOR
 from jarvis_assets.research.evidence import Evidence
 from jarvis_assets.research.policy import policy
-from jarvis_assets.research.records import Insight, Objection, ResearchChallenge, Round
+from jarvis_assets.research.records import RULE, Insight, Objection, ResearchChallenge, Round
 from jarvis_assets.research.red_team import contrary, weigh_sources
-from jarvis_assets.research.vetting import RULE
 
 
 @dataclass

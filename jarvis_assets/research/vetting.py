@@ -1,23 +1,19 @@
 """Every sentence goes through `verify`. One that is contradicted, or holds a number without a source, is removed."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from jarvis_assets.core.asking import invented_numbers
-from jarvis_assets.core.quantities import Quantity, find_quantities
 from jarvis_assets.core.records import Basis, BasisKind, Citation, EvidenceChunk
 from jarvis_assets.research.evidence import Evidence
 from jarvis_assets.research.policy import Words
-from jarvis_assets.research.records import Attack, Insight
-from jarvis_assets.retrieval.ranking import shown
+from jarvis_assets.research.quoted_numbers import keeps_to_its_quotes
+from jarvis_assets.research.records import REPORTED, RULE, Attack, Insight
 from jarvis_assets.verification.checking import Statement, check_statements
 from jarvis_assets.verification.records import Check, Finding
 from jarvis_assets.verification.sentences import sentence_spans
-
-RULE = "rule"
-_SCALE_WORDS = {3: "千|thousand", 4: "[万萬]", 6: "百[万萬]|million", 8: "[亿億]", 9: "十[亿億]|billion"}
 
 
 class Standing(StrEnum):
@@ -44,8 +40,9 @@ class Vetter:
     evidence: Evidence
 
     def text(
-        self, text: str, company: str, citations: Iterable[Citation], bases: Sequence[Basis], *, by_model: bool = False
+        self, text: str, company: str, citations: Sequence[Citation], bases: Sequence[Basis], *, by_model: bool = False
     ) -> Vetted:
+        quoted = "\n".join(map(self.evidence.lines_of, citations))
         chunks = list({citation.chunk_id: self.evidence.chunk(citation) for citation in citations}.values())
         sentences = [text[start:end] for start, end in sentence_spans(text)]
         statements = [Statement(each, headings=(company,), follows=place > 0) for place, each in enumerate(sentences)]
@@ -57,7 +54,11 @@ class Vetter:
             sourced = not invented_numbers(check.text, [*known, *(basis.text for basis in further)])
             if check.verdict == Finding.SUPPORTED and sourced:
                 standing = Standing.VERIFIED
-            elif check.verdict == Finding.UNVERIFIABLE and sourced and (not by_model or _units_hold(check, chunks)):
+            elif (
+                check.verdict == Finding.UNVERIFIABLE
+                and sourced
+                and (not by_model or keeps_to_its_quotes(check, quoted, chunks))
+            ):
                 standing = Standing.INFERRED
             else:
                 standing, further = Standing.REMOVED, []
@@ -75,6 +76,11 @@ class Vetter:
     def insight(self, insight: Insight) -> tuple[Insight | None, int]:
         """None if its statement cannot stand. Also gives the number of sentences removed."""
         by_model, company = insight.raised_by != RULE, insight.company
+        if insight.topic == REPORTED:
+            # Under "according to", a number that the filings contradict would pass as someone's opinion.
+            quoted = self.text(self.evidence.quote(insight.citations[0]), company, insight.citations, ())
+            if quoted.count(Standing.REMOVED):
+                return None, 1
         statement = self.text(insight.statement, company, insight.citations, insight.bases, by_model=by_model)
         reasoning = self.text(insight.reasoning, company, insight.citations, statement.bases, by_model=by_model)
         removed = statement.count(Standing.REMOVED) + reasoning.count(Standing.REMOVED)
@@ -115,27 +121,3 @@ def _further_bases(check: Check, chunks: Sequence[EvidenceChunk], company: str) 
         if part.verdict == Finding.SUPPORTED and part.sources
     ]
     return [*(Basis(kind=BasisKind.FACT, text=fact) for fact in facts), *workings]
-
-
-def _units_hold(check: Check, chunks: Sequence[EvidenceChunk]) -> bool:
-    """The right digits under another unit are an invented number: 192.05亿 is not 192.05万, nor 192.05%."""
-    passages = "\n".join(map(shown, chunks))
-    printed = find_quantities(passages)
-    settled = " ".join(part.text for part in check.parts if part.verdict == Finding.SUPPORTED)
-
-    def agrees(said: Quantity, source: Quantity) -> bool:
-        if abs(said.value).scaleb(-said.power) != abs(source.value).scaleb(-source.power):
-            return False
-        if source.unit and said.unit and source.unit != said.unit:
-            return False
-        if source.power or source.unit == "%":
-            return (source.power, source.unit == "%") == (said.power, said.unit == "%")
-        if said.unit == "%":
-            return "%" in passages or "percent" in passages.lower()
-        return not said.power or re.search(_SCALE_WORDS.get(said.power, "$^"), passages, re.IGNORECASE) is not None
-
-    return all(
-        check.text[said.start : said.end] in settled or any(agrees(said, source) for source in printed)
-        for said in find_quantities(check.text)
-        if said.unit or said.power or said.step < 1 or not 1900 < said.value < 2100
-    )

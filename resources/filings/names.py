@@ -11,7 +11,7 @@ _LEGAL_FORM = re.compile(
 
 def short_name(name: str) -> str:
     """In lower case and without its legal form."""
-    name = unicodedata.normalize("NFKC", name).lower().strip()[:200]
+    name = unicodedata.normalize("NFKC", name).lower().strip()[:200].removeprefix("the ")
     while (shorter := _LEGAL_FORM.sub("", name).strip()) and shorter != name:
         name = shorter
     return name

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from jarvis_assets.core.records import Citation, Outcome, Severity, Stance
 from jarvis_assets.reporting.blocks import Block, BlockKind, Tone
-from jarvis_assets.research.records import ResearchChallenge
+from jarvis_assets.research.records import REPORTED, RULE, ResearchChallenge
 from jarvis_assets.research.report.dossier import Card, Dossier, stored
-from jarvis_assets.research.vetting import RULE
 
 TONES = {Outcome.UPHELD: Tone.GOOD, Outcome.CONTESTED: Tone.WARNING, Outcome.UNDETERMINED: Tone.WARNING}
 _MOST_QUOTES = 5
@@ -69,6 +68,8 @@ def card_blocks(card: Card, number: str, dossier: Dossier, said_once: Sequence[s
 def _lead_in(card: Card, dossier: Dossier) -> str:
     if not card.stands:
         return dossier.words("card.overturned_claim")
+    if card.insight.topic == REPORTED:
+        return dossier.words("card.quoted")
     return "" if card.insight.raised_by == RULE else dossier.words("card.by_model", model=card.insight.raised_by)
 
 

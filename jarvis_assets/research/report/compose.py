@@ -7,7 +7,7 @@ from jarvis_assets.core.records import EvidenceChunk, Outcome
 from jarvis_assets.reporting.blocks import Block, BlockKind, Report, Tone
 from jarvis_assets.research.plan import words_for
 from jarvis_assets.research.quality import BEST
-from jarvis_assets.research.records import InsightKind, Market
+from jarvis_assets.research.records import InsightKind, SubjectKind
 from jarvis_assets.research.report.cards import card_blocks, common_caveats
 from jarvis_assets.research.report.dossier import Card, Dossier, stored
 from jarvis_assets.research.report.facts import fact_blocks
@@ -70,7 +70,7 @@ def _under_headings(sections: dict[str, list[Block]], dossier: Dossier, before: 
 
 def _particulars(dossier: Dossier) -> Block:
     plan, words, template = dossier.plan, dossier.words, dossier.evidence.template
-    profile = [words(f"kind.{plan.kind}"), *[words(f"market.{plan.market}")] * (plan.market != Market.UNKNOWN)]
+    profile = [words(f"kind.{plan.kind}"), *[words(f"market.{plan.market}")] * (plan.kind == SubjectKind.COMPANY)]
     values = {
         "subject": f"{dossier.evidence.company} ({words.listed(profile)})",
         "as_of": str(plan.as_of),
@@ -150,7 +150,11 @@ def _template_check(dossier: Dossier, numbers: dict[str, str]) -> list[Block]:
     for metric in evidence.template.metrics:
         bases.append(stored(metric=metric.name[language]))
         rows.append((metric.name[language], mentioning(metric.terms)))
-    return [Block(kind=BlockKind.TABLE, text=words("check.caption"), rows=tuple(rows), bases=tuple(bases))]
+    absent = [name for name, result in rows if result == words("check.absent")]
+    found = tuple(row for row in rows if row[0] not in absent)
+    table = Block(kind=BlockKind.TABLE, text=words("check.caption"), rows=found, bases=tuple(bases))
+    rest = Block(kind=BlockKind.NOTE, label=words("check.absent"), text=" / ".join(absent), bases=tuple(bases))
+    return [table] * (len(found) > 1) + [rest] * bool(absent)
 
 
 def _place(chunk: EvidenceChunk, dossier: Dossier, several: bool) -> str:

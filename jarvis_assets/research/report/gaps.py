@@ -8,9 +8,8 @@ from jarvis_assets.core.records import Basis
 from jarvis_assets.financials.metrics import catalogue
 from jarvis_assets.research.policy import policy
 from jarvis_assets.research.quality import falls_short
-from jarvis_assets.research.records import Market, SubjectKind
+from jarvis_assets.research.records import RULE, Market, SubjectKind
 from jarvis_assets.research.report.dossier import Dossier, stored
-from jarvis_assets.research.vetting import RULE
 
 _MOST_DETAILS = 8
 
