@@ -12,6 +12,6 @@ def brief_id(preset: str, day: date) -> str:
     return f"{preset}-{day}"
 
 
-def register_brief(home: Home, preset: str, title: str, day: date, *, deliver: bool) -> Case:
-    options = {"preset": preset, "day": str(day)} | ({"deliver": "yes"} if deliver else {})
+def register_brief(home: Home, preset: str, title: str, day: date) -> Case:
+    options = {"preset": preset, "day": str(day)}
     return CaseRegister(home).register("fx", brief_id(preset, day), f"{title}, {day}", options=options)

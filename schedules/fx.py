@@ -32,7 +32,7 @@ def brief_schedule(preset: str, title: str, hour: time, time_zone: str, *, alway
             if not always and preset not in subscribed_presets(connection):
                 return dg.SkipReason(f"Nobody subscribes to {preset}. See: jarvis fx settings --help")
         day = context.scheduled_execution_time.astimezone(ZoneInfo(time_zone)).date()
-        case = register_brief(home, preset, title, day, deliver=True)
+        case = register_brief(home, preset, title, day)
         context.instance.add_dynamic_partitions(PARTITIONS, [case.case_id])
         return dg.RunRequest(run_key=case.case_id, tags={"dagster/partition": case.case_id})
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from jarvis_assets.core.text import fold_width
+from jarvis_assets.fx.market_records import Article
 from jarvis_assets.fx.policy import any_of, lexicon
 
 _SENTENCE = re.compile(r"\S.{0,1500}?(?:(?<!\b[A-Z])[.!?](?=\s|$)|[。！？]|(?=\n\s*\n)|$)|\S.{0,1500}", re.DOTALL)
@@ -64,6 +65,11 @@ def read_decision(text: str) -> Decision | None:
             change = next(sign for sign, stems in _VERBS.items() if re.match(stems, verb, re.IGNORECASE))
             return Decision(*sentence.span(), change, _level(words[decided.start() :]))
     return None
+
+
+def is_statement(article: Article) -> bool:
+    """A statement on rates, rather than any other release of a bank. Its title tells, even if its text was not had."""
+    return bool(any_of(lexicon().statement_titles).search(article.title) or read_decision(article.text))
 
 
 def read_tones(text: str) -> list[Tone]:

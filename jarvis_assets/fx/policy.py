@@ -55,6 +55,7 @@ class Lexicon(DataFile):
     easy: tuple[str, ...]
     negations: tuple[str, ...]
     dissent: tuple[str, ...]
+    statement_titles: tuple[str, ...]
     worry: tuple[str, ...]
     categories: dict[str, tuple[str, ...]]
     risk_themes: dict[str, tuple[str, ...]]

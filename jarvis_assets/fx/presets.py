@@ -170,7 +170,7 @@ class Presets:
     """Why each of the user's other files cannot be used. One bad file stops no other preset."""
 
     def get(self, name: str) -> Preset:
-        name = fold_width(name).strip().lower().replace("/", "-")
+        name = re.sub(r"[/_ ]", "-", fold_width(name).strip().lower())
         if name in self.faults:
             raise InputError(self.faults[name])
         found = self.usable.get(name) or self.usable.get("-".join(reversed(name.split("-"))))
@@ -185,9 +185,9 @@ class Presets:
 def load_presets(home_root: Path) -> Presets:
     usable, faults = dict(_shipped()), {}
     for path in sorted((home_root / "presets").glob("[!.]*.[tT][oO][mM][lL]")):
-        name = path.stem.lower()
+        name = re.sub(r"[_ ]", "-", path.stem.lower())
         try:
-            if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", name):
+            if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,39}", name):
                 raise InputError(f"{path}: name the file with up to 40 Latin letters, digits and hyphens")
             usable[name] = load_users(path, Preset).model_copy(update={"name": name, "own": True})
         except InputError as error:

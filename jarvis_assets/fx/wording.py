@@ -24,6 +24,9 @@ class Text(DataFile):
     def __getitem__(self, language: str) -> str:
         return self.zh if language == "zh" else self.en
 
+    def capitalized(self) -> "Text":
+        return Text(en=self.en[:1].upper() + self.en[1:], zh=self.zh)
+
     def __add__(self, other: "Text") -> "Text":
         return Text(en=f"{self.en} {other.en}".strip(), zh=self.zh + other.zh)
 

@@ -1,0 +1,65 @@
+"""Writing a brief in this process, and finding one that is stored."""
+
+from collections.abc import Callable
+from datetime import UTC, date, datetime
+from functools import cache
+
+import dagster as dg
+
+from jarvis_assets.core.errors import InputError
+from jarvis_assets.defs.catalog import open_warehouse
+from jarvis_assets.defs.fx import brief_assets
+from jarvis_assets.defs.fx.graph import briefs, stored_brief
+from jarvis_assets.defs.platform import on_platform, run_job
+from jarvis_assets.fx.brief import Brief
+from jarvis_assets.fx.presets import Preset
+from resources.briefs import register_brief
+from resources.cases import Case, CaseRegister, Status
+from resources.errors import ResourceError
+from resources.home import Home
+from resources.instance import open_instance
+
+FIRST_DAY = date(1999, 1, 1)
+
+fx_brief = dg.define_asset_job(
+    "fx_brief", dg.AssetSelection.groups(briefs.name), description="Writes one preset's brief for one day."
+)
+
+
+def brief_definitions() -> dg.Definitions:
+    assets = dg.load_assets_from_modules([brief_assets])
+    return dg.Definitions.merge(briefs.definitions(), dg.Definitions(assets, jobs=[fx_brief]))
+
+
+def write_brief(home: Home, preset: Preset, day: date, progress: Callable[[str], None] | None = None) -> Case:
+    """Raises if the run fails or a gate withholds the brief."""
+    today = preset.today(datetime.now(UTC))
+    if not FIRST_DAY <= day <= today:
+        raise InputError(
+            f"A brief's date lies between {FIRST_DAY} and today, {today} in {preset.time_zone}; {day} does not"
+        )
+    cases, case = CaseRegister(home), register_brief(home, preset.name, preset.title[preset.language], day)
+    with cases.alone(briefs.name, case.case_id), open_instance(home) as instance:
+        run_job(_job(), instance, case.case_id, progress=progress)
+        case = cases.get(case.case_id, briefs.name)
+    if case.status != Status.DONE:
+        raise ResourceError(case.error or f"The brief {case.case_id} was not finished")
+    return case
+
+
+def latest_case(home: Home, preset: Preset) -> Case | None:
+    """The finished brief of the latest day."""
+    done = (case for case in CaseRegister(home).all(briefs.name) if case.status == Status.DONE)
+    return max(
+        (case for case in done if case.options["preset"] == preset.name), key=lambda case: case.case_id, default=None
+    )
+
+
+def latest_brief(home: Home, preset: Preset) -> Brief | None:
+    case = latest_case(home, preset)
+    return case and stored_brief(open_warehouse(home), home, case)
+
+
+@cache
+def _job() -> dg.JobDefinition:
+    return on_platform(brief_definitions()).resolve_job_def(fx_brief.name)

@@ -1,0 +1,131 @@
+"""A judged brief, and the JSON that scripts read it by."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from jarvis_assets.core.records import Verdict
+from jarvis_assets.fx.brief_records import Finding, PackChoice, Reading
+from jarvis_assets.fx.conflicts import opposing_pairs
+from jarvis_assets.fx.dossier import Dossier, statement_of
+from jarvis_assets.fx.supervisor import SECTIONS, shown_in, standing
+from jarvis_assets.fx.wording import Text, exact, listed, name_of, say
+from jarvis_assets.reporting.blocks import Report
+
+_MARKET_SPECIALISTS = {"market_drivers", "news"}
+
+
+@dataclass(frozen=True)
+class Brief:
+    dossier: Dossier
+    findings: Sequence[Finding]
+    verdicts: Sequence[Verdict]
+    packs: Sequence[PackChoice]
+    reports: Sequence[Report] = ()
+
+    def report(self, language: str) -> Report:
+        return next(report for report in self.reports if report.language == language)
+
+    @cached_property
+    def sections(self) -> dict[str, list[Finding]]:
+        alive = standing(self.findings, self.verdicts)
+        return {section: shown_in(section, alive, self.packs) for section in SECTIONS}
+
+    @cached_property
+    def opposed(self) -> list[Finding]:
+        """Each shown finding that another opposes, with its best opponent if the packs left all of those out."""
+        shown = [*self.sections["macro"], *self.sections["news"]]
+        pairs = opposing_pairs(standing(self.findings, self.verdicts))
+        named = []
+        for finding in shown:
+            if opponents := [other for pair in pairs if finding in pair for other in pair if other != finding]:
+                named += [finding, max(opponents, key=lambda other: (other in shown, other.importance))]
+        return list({finding.claim_id: finding for finding in named}.values())
+
+    @property
+    def disagreement(self) -> Text | None:
+        if not self.opposed:
+            return None
+        sides = {sign: [each for each in self.opposed if each.direction == sign] for sign in (1, -1)}
+        kinds = [{each.specialist in _MARKET_SPECIALISTS for each in side} for side in sides.values()]
+        apart = kinds[0].isdisjoint(kinds[1])
+        text = say("conflict.policy_and_markets" if apart else "conflict.mixed")
+        for sign, side in sides.items():
+            labels = list(dict.fromkeys(Text(en=each.label, zh=each.label_zh) for each in side))
+            text += say("conflict.side", heading=self.dossier.preset.heading_for(sign), labels=listed(labels))
+        return text
+
+    @property
+    def gaps(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.missing]
+
+    @property
+    def outage(self) -> Text | None:
+        sources = self.dossier.sources_as("unreachable")
+        if any(source.name == "offline" for source in sources):
+            return say("gap.offline")
+        if any(source.name == "all" for source in sources):
+            return say("gap.all_down")
+        names = dict.fromkeys(name_of("source", source.name.split()[0]) for source in sources)
+        return say("gap.unreachable", names=listed(list(names))) if names else None
+
+
+def brief_document(brief: Brief, language: str) -> dict[str, object]:
+    dossier, rate = brief.dossier, brief.dossier.rate
+    verdicts = {verdict.claim_id: verdict for verdict in brief.verdicts}
+    shown = [finding for section, findings in brief.sections.items() if section != "rate" for finding in findings]
+    gaps = [*filter(None, [brief.outage]), *map(statement_of, brief.gaps)]
+    if rate and rate.overdue:
+        gaps.insert(0, say("rate.overdue", age=(dossier.day - rate.observed_on).days))
+    return {
+        "case": dossier.case_id,
+        "preset": dossier.preset.name,
+        "date": dossier.day,
+        "as_of": dossier.as_of.isoformat(),
+        "language": language,
+        "summary": brief.report(language).conclusion,
+        "rate": rate and _rate(dossier, rate),
+        **_movement(rate),
+        "other_rates": [_rate(dossier, each) | _movement(each) for each in dossier.readings_as("other_rate")],
+        "findings": [_finding(dossier, finding, verdicts[finding.claim_id], language) for finding in shown],
+        "disagreement": brief.disagreement and brief.disagreement[language],
+        "gaps": [gap[language] for gap in gaps],
+    }
+
+
+def _rate(dossier: Dossier, reading: Reading) -> dict[str, object]:
+    base, quote = reading.series.split("/")
+    described = reading.model_dump(include={"source", "kind", "observed_on", "overdue"})
+    age = (dossier.day - reading.observed_on).days
+    return {"base": base, "quote": quote, "value": exact(reading.value), **described, "age_days": age}
+
+
+def _movement(reading: Reading | None) -> dict[str, object]:
+    def rounded(percent: float | None) -> float | None:
+        return None if percent is None else round(percent, 4)
+
+    return {
+        "change_pct": {f"{days}d": rounded(reading.change_pct(days) if reading else None) for days in (1, 7, 30)},
+        "volatility_20d_pct": rounded(reading.volatility_20d_pct if reading else None),
+    }
+
+
+def _finding(dossier: Dossier, finding: Finding, verdict: Verdict, language: str) -> dict[str, object]:
+    citations = [
+        {
+            "source": source.name,
+            "url": source.url,
+            "published_at": chunk.published_at.isoformat(),
+            "quote": citation.quote(chunk),
+        }
+        for citation in finding.citations
+        for chunk in [dossier.chunk[citation.chunk_id]]
+        for source in [dossier.source[chunk.source_id]]
+    ]
+    return {
+        "id": finding.claim_id,
+        "statement": statement_of(finding)[language],
+        **finding.model_dump(include={"specialist", "category", "direction", "confidence"}),
+        "outcome": verdict.outcome,
+        "citations": citations,
+    }

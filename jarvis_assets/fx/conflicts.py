@@ -1,0 +1,102 @@
+"""Objections to the findings, and the verdicts that follow."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from jarvis_assets.core.bundles import bundle_of, outcome_of
+from jarvis_assets.core.ids import content_id
+from jarvis_assets.core.records import Challenge, Citation, Severity, Stance, Verdict
+from jarvis_assets.fx.advice import advice_in
+from jarvis_assets.fx.brief_records import Finding
+from jarvis_assets.fx.dossier import Dossier
+from jarvis_assets.fx.policy import data_digest, policy
+from jarvis_assets.fx.specialists.policy_signal import day_of
+
+OPPOSING = "opposing_driver"
+# A decision takes effect a day or two after it is announced.
+_TAKES_EFFECT_DAYS = 3
+
+
+def opposing_pairs(findings: Sequence[Finding]) -> list[tuple[Finding, Finding]]:
+    """One that goes with a rise and one that goes with a fall, sharing a category or an entity."""
+    rising, falling = ([each for each in findings if each.direction == sign] for sign in (1, -1))
+    return [
+        (up, down)
+        for up, down in product(rising, falling)
+        if up.category == down.category or not set(up.entities).isdisjoint(down.entities)
+    ]
+
+
+def challenge_findings(dossier: Dossier, findings: Sequence[Finding]) -> list[Challenge]:
+    challenges = [each for finding in findings if not finding.missing for each in _own_faults(dossier, finding)]
+    # What has been knocked down opposes nothing.
+    fallen = {challenge.claim_id for challenge in challenges if challenge.fatal}
+    for pair in opposing_pairs([finding for finding in findings if finding.claim_id not in fallen]):
+        for finding, other in (pair, pair[::-1]):
+            citation = other.citations[0].model_copy(update={"stance": Stance.CONFLICTING})
+            challenges.append(
+                _challenge(finding, OPPOSING, f"This points the other way: {other.statement}", (citation,))
+            )
+    return list({challenge.challenge_id: challenge for challenge in challenges}.values())
+
+
+def judge_findings(findings: Sequence[Finding], challenges: Sequence[Challenge]) -> list[Verdict]:
+    verdicts = []
+    for finding in findings:
+        bundle, bar = bundle_of(finding, challenges), policy().routing.upheld_bar
+        objections = [each.objection for each in bundle.fatal_challenges or bundle.open_challenges]
+        reasons = objections[:1] or [f"Not available: {each}" for each in bundle.missing]
+        unopposed = "Cited and unopposed." if finding.confidence >= bar else "Its source is too weak to stand alone."
+        verdicts.append(
+            Verdict(
+                case_id=finding.case_id,
+                claim_id=finding.claim_id,
+                outcome=outcome_of(bundle, finding.confidence, bar),
+                reason=reasons[0] if reasons else unopposed,
+                strength=finding.confidence,
+                data_digest=data_digest(),
+            )
+        )
+    return verdicts
+
+
+def _own_faults(dossier: Dossier, finding: Finding) -> Iterator[Challenge]:
+    sources = [dossier.source[source_id] for source_id in finding.source_ids]
+    texts = (finding.statement, finding.statement_zh, *(source.name for source in sources))
+    if phrase := next(filter(None, map(advice_in, texts)), None):
+        yield _challenge(finding, "advice_or_forecast", f"“{phrase}” is advice or a forecast, not a fact.", fatal=True)
+    if finding.off_topic:
+        yield _challenge(finding, "relevance", "It does not bear on the topic.", fatal=True, by=finding.model or "rule")
+    for reading in dossier.readings:
+        if reading.overdue and reading.chunk_id == finding.citations[0].chunk_id:
+            objection = f"The newest value is that of {reading.observed_on}."
+            yield _challenge(finding, "stale_data", objection, fatal=reading.role == "driver")
+        announced = (day_of(source) for source in sources if source.bank == reading.source)
+        if reading.role == "driver" and any((reading.observed_on - day).days > _TAKES_EFFECT_DAYS for day in announced):
+            later = dossier.whole(reading.chunk_id).model_copy(update={"stance": Stance.REBUTTING})
+            if reading.changes and reading.changes[0].base_value != reading.value:
+                objection = f"The bank changed its rate again, from {reading.observed_on}."
+                yield _challenge(finding, "superseded", objection, (later,), fatal=True)
+
+
+def _challenge(
+    finding: Finding,
+    dimension: str,
+    objection: str,
+    citations: tuple[Citation, ...] = (),
+    *,
+    fatal: bool = False,
+    by: str = "rule",
+) -> Challenge:
+    return Challenge(
+        case_id=finding.case_id,
+        challenge_id=content_id(finding.claim_id, dimension, objection),
+        claim_id=finding.claim_id,
+        dimension=dimension,
+        raised_by=by,
+        objection=objection,
+        severity=Severity.HIGH if fatal else Severity.MEDIUM,
+        stands=True,
+        fatal=fatal,
+        citations=citations,
+    )

@@ -1,0 +1,47 @@
+"""The brief as one person's message: their language, topics and style. It holds only text that passed the gates."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from pathlib import Path
+
+from jarvis_assets.fx.brief import Brief
+from jarvis_assets.fx.wording import say
+from jarvis_assets.reporting.blocks import Block, BlockKind
+from resources.profile_store.outbox import Message
+from resources.profile_store.recipients import Recipient
+
+_WORTH_SENDING = timedelta(days=1)
+
+
+def brief_message(brief: Brief, recipient: Recipient, files: Sequence[Path]) -> Message:
+    """Of the brief's released `files`, the chart and the PDF in their language go along."""
+    language = recipient.language or brief.dossier.preset.language
+    report = brief.report(language)
+    categories = {finding.claim_id: finding.category for finding in brief.findings}
+    lines, heading = [], ""
+    for block in report.blocks:
+        topics = {categories[claim_id] for claim_id in block.claim_ids} - {"fx_price", "data_gap"}
+        unwanted = block.kind == BlockKind.BULLET and topics and not any(map(recipient.wants, topics))
+        if block.kind == BlockKind.HEADING:
+            heading = f"\n{block.text}"
+        elif not unwanted and (text := _text(block, recipient.style)):
+            lines += [heading, text] if heading else [text]
+            heading = ""
+    if recipient.style == "short" and brief.gaps:
+        lines.append(say("brief.has_gaps")[language])
+    attachments = tuple(path for path in files if path.name in (f"chart.{language}.png", f"brief.{language}.pdf"))
+    expires_at = brief.dossier.as_of + _WORTH_SENDING
+    return Message(
+        f"brief {brief.dossier.case_id}", "brief", "brief", report.title, "\n".join(lines), attachments, expires_at
+    )
+
+
+def _text(block: Block, style: str) -> str:
+    if block.kind == BlockKind.TABLE:
+        header, own = block.rows[:2]
+        return " | ".join(f"{name} {value}" for name, value in zip(header[3:], own[3:], strict=True))
+    if block.kind in (BlockKind.CALLOUT, BlockKind.PARAGRAPH) or block.gap_ids:
+        return f"{block.label}: {block.text}" if block.label else block.text
+    if style == "short":
+        return ""
+    return {BlockKind.BULLET: f"• {block.text}", BlockKind.NOTE: f"\n{block.text}"}.get(block.kind, "")
