@@ -30,7 +30,7 @@ def blocks_of(pages: list[PageLayout], *, has_margins: bool = True) -> list[Bloc
 def _lines_and_tables(page: PageLayout) -> tuple[list[Fragment], list[RuledTable]]:
     cells = [cell for table in page.tables for cell in table]
     by_cell: dict[Box, list[Fragment]] = defaultdict(list)
-    outside = []
+    outside: list[Fragment] = []
     for fragment in page.fragments:
         cell = cell_at(cells, (fragment.left + fragment.right) / 2, fragment.middle)
         (by_cell[cell] if cell else outside).append(fragment)
