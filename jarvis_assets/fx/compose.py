@@ -14,15 +14,24 @@ from jarvis_assets.fx.dossier import formula, statement_of
 from jarvis_assets.fx.messages import local_time
 from jarvis_assets.fx.specialists.rate import change_formulas
 from jarvis_assets.fx.summary import Summary
+from jarvis_assets.fx.supervisor import MINOR
 from jarvis_assets.fx.wording import LANGUAGES, Text, name_of, say, shown, signed
 from jarvis_assets.reporting.blocks import Block, BlockKind, Chart, Report, Series, Tone
 
 SPANS = (1, 7, 30)
+_BILL = 10_000
 _DAILY_SOURCES = ("ecb", "rba")
 
 
 def compose_briefs(brief: Brief, summary: Summary) -> list[Report]:
     return [_Page(brief, summary, language).report() for language in LANGUAGES]
+
+
+def _worth_reading(findings: Sequence[Finding]) -> list[Finding]:
+    """The weightiest first, a statement's findings together, and what did not move only if nothing did."""
+    major = [each for each in findings if each.importance >= MINOR] or findings
+    weight = {each.source_ids[0]: each.importance for each in sorted(major, key=lambda each: each.importance)}
+    return sorted(major, key=lambda each: -weight[each.source_ids[0]])
 
 
 @dataclass(frozen=True)
@@ -36,9 +45,9 @@ class _Page:
         blocks = [*self._opening(), *self._summary()]
         if dossier.rate:
             blocks += [*self._figures(dossier.rate), *self._chart(dossier.rate)]
-        blocks += self._section("drivers", [*self._disagreement(), *self._bullets(sections["macro"])])
-        blocks += self._section("news", self._bullets(sections["news"]))
-        blocks += self._section("risks", self._bullets(sections["risks"]))
+        blocks += self._section("drivers", [*self._disagreement(), *self._bullets(_worth_reading(sections["macro"]))])
+        blocks += self._section("news", self._bullets(_worth_reading(sections["news"])))
+        blocks += self._section("risks", self._bullets(_worth_reading(sections["risks"])))
         blocks += self._section("watch", list(self._watch()))
         blocks += self._section("gaps", list(self._gaps()))
         blocks += self._section("sources", list(self._references(blocks)))
@@ -87,6 +96,11 @@ class _Page:
         yield self._block(
             BlockKind.CALLOUT, statement_of(lead) if lead else say("brief.nothing"), [lead] if lead else [], tone=tone
         )
+        if rate and not rate.overdue and (week := rate.change(7)):
+            now, before = (f"{value * _BILL:,.0f}" for value in (rate.value, week.base_value))
+            text = say("brief.bill", bill=f"{_BILL:,}", base=rate.series[:3], quote=rate.series[4:], now=now, before=before, day=week.base_on)
+            worked = formula(f"{_BILL} × {rate.value} = {now}; {_BILL} × {week.base_value} = {before}")
+            yield self._block(BlockKind.PARAGRAPH, text, bases=(worked,), **self._citing(rate.chunk_id))
         for finding in brief.sections["rate"]:
             if finding.subject.endswith("boc bank_sell"):
                 yield self._block(BlockKind.PARAGRAPH, say("brief.bank") + statement_of(finding), [finding])
@@ -164,9 +178,12 @@ class _Page:
             yield self._block(BlockKind.BULLET, say("gap.no_summary" if self.summary.failed else "gap.dropped"))
 
     def _references(self, blocks: Sequence[Block]) -> Iterator[Block]:
+        # A series is dated by its observation, since the time of its release is partly an estimate.
+        dossier = self.brief.dossier
+        observed = {dossier.chunk[each.chunk_id].source_id: each.observed_on for each in dossier.readings}
         for source_id in dict.fromkeys(each for block in blocks for each in block.source_ids):
             source = self.brief.dossier.source[source_id]
-            name, day = Text(en=source.name, zh=source.name_zh), source.published_at and source.published_at.date()
+            name, day = Text(en=source.name, zh=source.name_zh), observed.get(source_id) or (source.published_at and source.published_at.date())
             text = say(
                 "brief.story" if source.role == "story" else "brief.reference",
                 name=name,

@@ -10,11 +10,9 @@ from jarvis_assets.fx.advice import advice_in
 from jarvis_assets.fx.brief_records import Finding
 from jarvis_assets.fx.dossier import Dossier
 from jarvis_assets.fx.policy import data_digest, policy
-from jarvis_assets.fx.specialists.policy_signal import day_of
+from jarvis_assets.fx.specialists.policy_signal import is_overtaken
 
 OPPOSING = "opposing_driver"
-# A decision takes effect a day or two after it is announced.
-_TAKES_EFFECT_DAYS = 3
 
 
 def opposing_pairs(findings: Sequence[Finding]) -> list[tuple[Finding, Finding]]:
@@ -71,12 +69,10 @@ def _own_faults(dossier: Dossier, finding: Finding) -> Iterator[Challenge]:
         if reading.overdue and reading.chunk_id == finding.citations[0].chunk_id:
             objection = f"The newest value is that of {reading.observed_on}."
             yield _challenge(finding, "stale_data", objection, fatal=reading.role == "driver")
-        announced = (day_of(source) for source in sources if source.bank == reading.source)
-        if reading.role == "driver" and any((reading.observed_on - day).days > _TAKES_EFFECT_DAYS for day in announced):
+        if any(is_overtaken(source, reading) for source in sources):
             later = dossier.whole(reading.chunk_id).model_copy(update={"stance": Stance.REBUTTING})
-            if reading.changes and reading.changes[0].base_value != reading.value:
-                objection = f"The bank changed its rate again, from {reading.observed_on}."
-                yield _challenge(finding, "superseded", objection, (later,), fatal=True)
+            objection = f"The bank changed its rate again, from {reading.observed_on}."
+            yield _challenge(finding, "superseded", objection, (later,), fatal=True)
 
 
 def _challenge(

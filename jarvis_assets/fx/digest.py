@@ -24,6 +24,8 @@ def brief_message(brief: Brief, recipient: Recipient, files: Sequence[Path]) -> 
         unwanted = block.kind == BlockKind.BULLET and topics and not any(map(recipient.wants, topics))
         if block.kind == BlockKind.HEADING:
             heading = f"\n{block.text}"
+        elif block.kind == BlockKind.REFERENCE:
+            heading = ""
         elif not unwanted and (text := _text(block, recipient.style)):
             lines += [heading, text] if heading else [text]
             heading = ""

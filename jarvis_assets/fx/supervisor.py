@@ -18,6 +18,7 @@ SECTIONS = {
     "news": ("news_event",),
     "risks": ("risk",),
 }
+MINOR = 0.2
 _MARKET = ("market_driver", "commodity_trade")
 
 
@@ -126,10 +127,10 @@ def _fill(dossier: Dossier, section: str, scored: Sequence[PackChoice], reserved
     routing = policy().routing
     budgets: dict[str, Section] = {name: budget for name, budget in dossier.preset.sections.items()}  # noqa: C416
     budget = budgets.get(section) or Section(tokens=routing.tokens[section], chunks=routing.chunks[section])
-    # Context that no finding cites only fills the room that is left.
-    ranked = sorted(scored, key=lambda each: (each.chunk_id not in reserved, not each.confidence, -each.score))
+    # A series that did not move, or context that no finding cites, only fills the room that is left.
+    ranked = sorted(scored, key=lambda each: (each.chunk_id not in reserved, each.importance < MINOR, -each.score))
     places = max(budget.chunks, len(reserved))
-    candidates = [Scored(dossier.chunk[each.chunk_id], each.score + bool(each.confidence)) for each in ranked[:places]]
+    candidates = [Scored(dossier.chunk[each.chunk_id], each.score + (each.importance >= MINOR)) for each in ranked[:places]]
     pack = pack_context(
         candidates, budget.tokens, question=_question(dossier.preset), reserved=[(reserved, len(reserved))]
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from jarvis_assets.fx.brief_records import Change, Finding, Reading
 from jarvis_assets.fx.dossier import Dossier, formula
 from jarvis_assets.fx.presets import Driver
+from jarvis_assets.fx.specialists.policy_signal import is_overtaken
 from jarvis_assets.fx.specialists.rate import change_formulas
 from jarvis_assets.fx.wording import listed, say, shown
 
@@ -24,7 +25,8 @@ def market_findings(dossier: Dossier) -> list[Finding]:
 
 def _findings(dossier: Dossier, specialist: str, drivers: Sequence[Driver]) -> list[Finding]:
     readings = {reading.series: reading for reading in dossier.readings_as("driver") if reading.changes}
-    findings = [_movement(dossier, specialist, each, readings[each.key]) for each in drivers if each.key in readings]
+    held = [each for each in drivers if each.key in readings and not _told_by_the_bank(dossier, readings[each.key])]
+    findings = [_movement(dossier, specialist, each, readings[each.key]) for each in held]
     # The RBA's table lists changes only, so its silence is no gap.
     lacking = [
         each for each in drivers if each.source != "rba" and (each.key not in readings or readings[each.key].overdue)
@@ -33,6 +35,12 @@ def _findings(dossier: Dossier, specialist: str, drivers: Sequence[Driver]) -> l
         text = say("gap.no_series", names=listed([each.name for each in lacking]))
         findings.append(dossier.gap(specialist, f"{specialist} series", text))
     return findings
+
+
+def _told_by_the_bank(dossier: Dossier, reading: Reading) -> bool:
+    """A change in a policy rate is not counted again when the statement on it, or a later one, is at hand."""
+    own = (source for source in dossier.sources_as("statement") if source.bank == reading.source)
+    return any(not is_overtaken(statement, reading) for statement in own)
 
 
 def _movement(dossier: Dossier, specialist: str, driver: Driver, reading: Reading) -> Finding:
@@ -49,7 +57,7 @@ def _movement(dossier: Dossier, specialist: str, driver: Driver, reading: Readin
         "base_day": change.base_on,
         "size": say("driver.points" if in_points else "driver.percent", size=f"{abs(size):.2f}"),
     }
-    text = say(f"driver.{word}", **values)
+    text = say(f"driver.{word}_step" if driver.source == "rba" and moved else f"driver.{word}", **values)
     if direction := moved * driver.sign:
         text += say("driver.points_to", heading=dossier.preset.heading_for(direction))
     bases = (

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from jarvis_assets.core.records import Citation, Stance
-from jarvis_assets.fx.brief_records import BriefSource, Finding
+from jarvis_assets.fx.brief_records import BriefSource, Finding, Reading
 from jarvis_assets.fx.decisions import Decision, read_decision, read_tones
 from jarvis_assets.fx.dossier import Dossier, formula
 from jarvis_assets.fx.presets import Bank
@@ -15,6 +15,7 @@ from resources.market.publishers import STATEMENT_TIMES
 
 _TONE_CERTAINTY = 0.6
 _CONSECUTIVE_NOTICES_DAYS = 45
+_TAKES_EFFECT_DAYS = 3
 _CHANGES = {1: "raised", -1: "cut", 0: "held", None: "set"}
 
 
@@ -35,6 +36,13 @@ def day_of(statement: BriefSource) -> date:
     """In the bank's own time zone."""
     assert statement.bank and statement.published_at
     return statement.published_at.astimezone(STATEMENT_TIMES[statement.bank][0]).date()
+
+
+def is_overtaken(statement: BriefSource, reading: Reading) -> bool:
+    """Whether the bank's own table shows a change in its rate after this statement."""
+    changed = reading.role == "driver" and any(change.base_value != reading.value for change in reading.changes)
+    own = changed and statement.bank == reading.source
+    return own and (reading.observed_on - day_of(statement)).days > _TAKES_EFFECT_DAYS
 
 
 def _read(dossier: Dossier, statement: BriefSource) -> tuple[Decision, Citation] | None:
