@@ -1,11 +1,14 @@
 """jarvis demo"""
 
 import os
+from datetime import date
 
 import click
 
 from jarvis_assets.cli.console import offline_option, say
+from jarvis_assets.defs.fx.briefs import write_brief
 from jarvis_assets.defs.tender.batches import Errand, review_document, run_errand
+from jarvis_assets.fx.presets import DEFAULT_PRESET, load_presets
 from jarvis_assets.samples.tender import write_tender_samples
 from resources.home import Home
 
@@ -17,6 +20,7 @@ def demo() -> None:
     os.environ["JARVIS_OFFLINE"] = "1"
     home = Home.current()
     _review_tenders(home)
+    _write_fx_brief(home)
     say(f"\nTo see these in the browser, run jarvis up with JARVIS_HOME={home.root}")
 
 
@@ -31,3 +35,10 @@ def _review_tenders(home: Home) -> None:
         report = home.report_folder("tender", ending.case_id) / "review.pdf"
         click.echo(f"  {review_document(home, ending.case_id)['summary']}\n  {report}")
         options = {"previous": ending.case_id}
+
+
+def _write_fx_brief(home: Home) -> None:
+    say("Writing an FX brief on the ECB's real rates for a turbulent week...")
+    case = write_brief(home, load_presets(home.root).get(DEFAULT_PRESET), date(2025, 4, 8))
+    folder = home.report_folder("fx", case.case_id)
+    click.echo(f"  {case.title}\n  {folder / 'brief.zh.pdf'}\n  {folder / 'brief.en.pdf'}")

@@ -98,7 +98,15 @@ class _Page:
         )
         if rate and not rate.overdue and (week := rate.change(7)):
             now, before = (f"{value * _BILL:,.0f}" for value in (rate.value, week.base_value))
-            text = say("brief.bill", bill=f"{_BILL:,}", base=rate.series[:3], quote=rate.series[4:], now=now, before=before, day=week.base_on)
+            text = say(
+                "brief.bill",
+                bill=f"{_BILL:,}",
+                base=rate.series[:3],
+                quote=rate.series[4:],
+                now=now,
+                before=before,
+                day=week.base_on,
+            )
             worked = formula(f"{_BILL} × {rate.value} = {now}; {_BILL} × {week.base_value} = {before}")
             yield self._block(BlockKind.PARAGRAPH, text, bases=(worked,), **self._citing(rate.chunk_id))
         for finding in brief.sections["rate"]:
@@ -183,7 +191,10 @@ class _Page:
         observed = {dossier.chunk[each.chunk_id].source_id: each.observed_on for each in dossier.readings}
         for source_id in dict.fromkeys(each for block in blocks for each in block.source_ids):
             source = self.brief.dossier.source[source_id]
-            name, day = Text(en=source.name, zh=source.name_zh), observed.get(source_id) or (source.published_at and source.published_at.date())
+            name, day = (
+                Text(en=source.name, zh=source.name_zh),
+                observed.get(source_id) or (source.published_at and source.published_at.date()),
+            )
             text = say(
                 "brief.story" if source.role == "story" else "brief.reference",
                 name=name,

@@ -130,7 +130,9 @@ def _fill(dossier: Dossier, section: str, scored: Sequence[PackChoice], reserved
     # A series that did not move, or context that no finding cites, only fills the room that is left.
     ranked = sorted(scored, key=lambda each: (each.chunk_id not in reserved, each.importance < MINOR, -each.score))
     places = max(budget.chunks, len(reserved))
-    candidates = [Scored(dossier.chunk[each.chunk_id], each.score + (each.importance >= MINOR)) for each in ranked[:places]]
+    candidates = [
+        Scored(dossier.chunk[each.chunk_id], each.score + (each.importance >= MINOR)) for each in ranked[:places]
+    ]
     pack = pack_context(
         candidates, budget.tokens, question=_question(dossier.preset), reserved=[(reserved, len(reserved))]
     )
