@@ -1,0 +1,163 @@
+"""A company's figures as an analyst reads them: the latest year against the one before."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+
+from jarvis_assets.financials.fiscal import months_before, near
+from jarvis_assets.financials.metrics import catalogue
+from jarvis_assets.financials.records import Dated, Figure, Filing, OneOff, Segment
+from jarvis_assets.research.analyst.remarks import Remarks
+from jarvis_assets.research.filings import Filings
+
+_ANCHORS = ("revenue", "net_income", "operating_cash_flow")
+_AXIS_ORDER = ("industry", "business", "product", "region", "channel")
+
+
+def percent(part: Decimal, whole: Decimal) -> Decimal:
+    return part / whole * 100
+
+
+@dataclass(frozen=True)
+class Pair:
+    now: Figure
+    before: Figure
+
+    @property
+    def metric(self) -> str:
+        return self.now.metric
+
+    @property
+    def change(self) -> Decimal:
+        return self.now.value - self.before.value
+
+    @property
+    def rose(self) -> bool:
+        return self.change > 0
+
+    @property
+    def growth(self) -> Decimal | None:
+        """None across zero, where a rate means nothing."""
+        return percent(self.change, self.before.value) if self.before.value > 0 and self.now.value >= 0 else None
+
+
+@dataclass(frozen=True)
+class SegmentPair:
+    now: Segment
+    before: Segment | None
+
+    @property
+    def earlier_revenue(self) -> Decimal | None:
+        """Shanghai's template prints only the growth rate, from which the year before follows."""
+        if self.before:
+            return self.before.revenue
+        growth = self.now.growth_pct
+        return self.now.revenue / (1 + growth / 100) if growth is not None and growth > -100 else None
+
+    @property
+    def change(self) -> Decimal:
+        return self.now.revenue - (self.earlier_revenue or self.now.revenue)
+
+
+@dataclass(frozen=True)
+class Books:
+    filings: Filings
+    end: date
+    months: int
+
+    @classmethod
+    def of(cls, filings: Filings) -> "Books | None":
+        """At the latest fiscal year or, if there is none, the longest part of one. Later quarters are the red team's."""
+        periods = {
+            (figure.months == 12, figure.period_end, figure.months or 0)
+            for figure in filings.figures
+            if figure.metric in _ANCHORS
+        }
+        annual_report = any(filing.months in (12, None) for filing in filings.financials.filings)
+        latest = max(periods, key=lambda period: period if annual_report else period[1:], default=None)
+        return cls(filings, latest[1], latest[2]) if latest else None
+
+    @cached_property
+    def filing(self) -> Filing:
+        """The report on this period, whose discussion explains it."""
+        filings = self.filings.financials.filings
+        own = [filing for filing in filings if filing.period_end and near(filing.period_end, self.end)]
+        return (own or filings)[-1]
+
+    @cached_property
+    def remarks(self) -> Remarks:
+        current = self.filing.period_end and near(self.filing.period_end, self.end)
+        return Remarks(self.filings, self.filing.file if current else None, {self.end.year, self.year_name(self.end)})
+
+    @property
+    def is_bank(self) -> bool:
+        return bool(
+            self.figure("net_interest_income") and (self.figure("deposits") or self.figure("credit_impairment"))
+        )
+
+    def year_name(self, end: date) -> int:
+        if self.filing.fiscal_year and self.filing.period_end:
+            return self.filing.fiscal_year + round((end - self.filing.period_end).days / 365)
+        return end.year
+
+    def in_period(self, item: Dated, back: int = 0) -> bool:
+        return item.months in (None, self.months) and near(item.period_end, months_before(self.end, 12 * back))
+
+    def figure(self, metric: str, back: int = 0) -> Figure | None:
+        return next((figure for figure in self._series[metric] if self.in_period(figure, back)), None)
+
+    def pair(self, metric: str) -> Pair | None:
+        now, before = self.figure(metric), self.figure(metric, 1)
+        if now and not before and catalogue().metrics[metric].instant:
+            # An interim report compares its balances with the last year's end.
+            before = next((figure for figure in self._series[metric] if figure.period_end < now.period_end), None)
+        return Pair(now, before) if now and before and now.currency == before.currency else None
+
+    def later(self, metric: str) -> Pair | None:
+        """The newest period after this one that has a comparative."""
+        series = self._series[metric]
+        for now in (
+            figure for figure in series if figure.period_end > self.end and not near(figure.period_end, self.end)
+        ):
+            year_before = months_before(now.period_end, 12)
+            comparable = [
+                other for other in series if other.months == now.months and near(other.period_end, year_before)
+            ]
+            if comparable:
+                return Pair(now, comparable[0])
+        return None
+
+    def one_offs(self, back: int = 0) -> list[OneOff]:
+        items = [item for item in self.filings.financials.one_offs if self.in_period(item, back)]
+        return sorted(items, key=lambda item: -abs(item.value))
+
+    @cached_property
+    def breakdowns(self) -> list[list[SegmentPair]]:
+        """The most telling first: lines of business before regions, and those with profits before those without."""
+        segments = self.filings.financials.segments
+        tables: dict[tuple[str, int], list[SegmentPair]] = defaultdict(list)
+        for now in filter(self.in_period, segments):
+            same = (
+                old
+                for old in segments
+                if self.in_period(old, 1) and (old.file, old.breakdown, old.name) == (now.file, now.breakdown, now.name)
+            )
+            tables[now.file, now.breakdown].append(SegmentPair(now, next(same, None)))
+        return sorted(
+            tables.values(),
+            key=lambda pairs: (
+                all(pair.now.operating_profit is None for pair in pairs),
+                _AXIS_ORDER.index(pairs[0].now.axis),
+            ),
+        )
+
+    @cached_property
+    def _series(self) -> dict[str, list[Figure]]:
+        series = defaultdict(list)
+        for figure in sorted(
+            self.filings.figures, key=lambda figure: (figure.period_end, figure.months or 0), reverse=True
+        ):
+            series[figure.metric].append(figure)
+        return series

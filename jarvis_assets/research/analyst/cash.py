@@ -1,0 +1,152 @@
+"""Cash against profit, where the cash went, and what the balance sheet can bear."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from jarvis_assets.research.analyst.books import Books, percent
+from jarvis_assets.research.analyst.draft import Draft
+from jarvis_assets.research.analyst.rulebook import bar
+from jarvis_assets.research.records import Insight, InsightKind
+
+RISK, FINDING = InsightKind.RISK, InsightKind.FINDING
+
+
+def cash_against_profit(books: Books) -> Iterator[Insight]:
+    """A bank's operating cash flow follows its deposits, and says nothing of its profit."""
+    cash, profit = books.pair("operating_cash_flow"), books.figure("net_income")
+    if not cash or not profit or books.is_bank:
+        return
+    draft = Draft(books)
+    draft.compare(cash)
+    if profit.value > 0 and cash.now.value > 0:
+        times = draft.number(cash.now.value / profit.value, f"{cash.now.value:f} / {profit.value:f}", "", 2)
+        draft.say("cash_conversion", times=times, profit=draft.value(profit))
+        topic = (
+            "cash_backs_profit"
+            if percent(cash.now.value, profit.value) >= bar("cash_cover_pct")
+            else "cash_lags_profit"
+        )
+    else:
+        draft.state(profit)
+        topic = (
+            "cash_despite_loss" if cash.now.value > 0 else "profit_without_cash" if profit.value > 0 else "burning_cash"
+        )
+    kind = FINDING if topic in ("cash_backs_profit", "cash_despite_loss") else RISK
+    cause = draft.explain(cash)
+    yield draft.insight(topic, "cash_flow", ["operating_cash_flow"], kind=kind, cause=cause, trap="cash_against_profit")
+
+
+def use_of_cash(books: Books) -> Iterator[Insight]:
+    cash, spending = books.figure("operating_cash_flow"), books.figure("capital_expenditure")
+    if not cash or not spending or books.is_bank or cash.value <= 0:
+        return
+    free = cash.value - spending.value
+    payouts = [figure for metric in ("dividends_paid", "share_repurchases") if (figure := books.figure(metric))]
+    paid = sum((figure.value for figure in payouts), Decimal(0))
+    draft = Draft(books)
+    draft.cite(cash, *payouts)
+    draft.state(spending)
+    draft.say(
+        "level",
+        when=draft.when(cash),
+        metric=draft.name("free_cash_flow"),
+        now=draft.money(free, f"{cash.value:f} - {spending.value:f}"),
+    )
+    if paid > 0:
+        draft.say(
+            "paid_out", amount=draft.money(paid, " + ".join(f"{figure.metric} {figure.value:f}" for figure in payouts))
+        )
+    topic = "investing_beyond_cash" if free < 0 else "payout_beyond_cash" if paid > free else "self_funding"
+    yield draft.insight(topic, "cash_flow", kind=FINDING if topic == "self_funding" else RISK)
+
+
+def runway(books: Books) -> Iterator[Insight]:
+    flow, cash = books.figure("operating_cash_flow"), books.figure("cash")
+    if flow and cash and flow.value < 0 and not books.is_bank:
+        months = cash.value / -flow.value * books.months
+        if months < bar("runway_months"):
+            draft = Draft(books)
+            draft.state(cash)
+            draft.cite(flow)
+            draft.say("runway", months=draft.number(months, f"{cash.value:f} / {-flow.value:f} * {books.months}", ""))
+            yield draft.insight("short_runway", "leverage", ["cash"], kind=RISK)
+
+
+def working_capital(books: Books) -> Iterator[Insight]:
+    sales = books.pair("revenue")
+    for metric in ("receivables", "inventory") if not books.is_bank else ():
+        pair = books.pair(metric)
+        if not sales or not pair or sales.growth is None or pair.growth is None or not books.in_period(pair.before, 1):
+            continue
+        gap = pair.growth - sales.growth
+        large = max(pair.now.value, pair.before.value) >= sales.now.value * bar("material_pct") / 100
+        if large and abs(gap) >= bar("working_capital_gap_points"):
+            draft = Draft(books)
+            draft.compare(pair)
+            draft.compare(sales)
+            topic, kind = (f"{metric}_outran_sales", RISK) if gap > 0 else (f"{metric}_lagged_sales", FINDING)
+            trap = "inventory_build" if metric == "inventory" else None
+            yield draft.insight(topic, "working_capital", [metric], kind=kind, cause=draft.explain(pair), trap=trap)
+
+
+def leverage(books: Books) -> Iterator[Insight]:
+    assets, owed, owned = books.pair("total_assets"), books.pair("total_liabilities"), books.pair("total_equity")
+    known = owed or owned
+    if not assets or not known or books.is_bank or min(assets.now.value, assets.before.value) <= 0:
+        return
+    debts = (
+        (known.now.value, known.before.value)
+        if owed
+        else (assets.now.value - known.now.value, assets.before.value - known.before.value)
+    )
+    now, before = percent(debts[0], assets.now.value), percent(debts[1], assets.before.value)
+    if now >= 100:
+        topic = "liabilities_exceed_assets"
+    elif abs(now - before) >= bar("leverage_points"):
+        topic = "leverage_rose" if now > before else "leverage_fell"
+    else:
+        topic = "leverage_high" if now >= bar("high_leverage_pct") else "leverage_steady"
+    draft = Draft(books)
+    draft.cite(assets.now, assets.before, known.now, known.before)
+    shares = {
+        "now": draft.share(debts[0], assets.now.value, "liabilities / assets"),
+        "before": draft.share(debts[1], assets.before.value, "liabilities / assets"),
+    }
+    draft.say(
+        "against",
+        when=draft.when(assets.now),
+        then=draft.when(assets.before),
+        metric=draft.name("liabilities_to_assets"),
+        **shares,
+    )
+    borrowings = [pair for metric in ("short_term_debt", "long_term_debt") if (pair := books.pair(metric))]
+    if (
+        borrowings
+        and abs((moved := max(borrowings, key=lambda pair: abs(pair.change))).change) > assets.now.value / 100
+    ):
+        draft.compare(moved)
+    risky = topic in ("liabilities_exceed_assets", "leverage_high") or (topic == "leverage_rose" and now >= 50)
+    yield draft.insight(topic, "leverage", kind=RISK if risky else FINDING)
+
+
+def goodwill(books: Books) -> Iterator[Insight]:
+    held, equity = books.figure("goodwill"), books.figure("equity")
+    if held and equity and equity.value > 0 and percent(held.value, equity.value) >= bar("goodwill_pct"):
+        draft = Draft(books)
+        draft.state(held)
+        draft.cite(equity)
+        draft.say("of_equity", share=draft.share(held.value, equity.value, "goodwill / equity"))
+        yield draft.insight("goodwill_is_large", "leverage", kind=RISK)
+
+
+def concentration(books: Books) -> Iterator[Insight]:
+    for metric, topic, least in (
+        ("top_five_customers_share", "few_customers", "top_five_pct"),
+        ("largest_customer_share", "one_customer", "largest_customer_pct"),
+        ("top_five_suppliers_share", "few_suppliers", "top_five_pct"),
+    ):
+        figure = books.figure(metric)
+        if figure and (figure.value >= bar(least) or topic == "few_customers"):
+            draft, high = Draft(books), figure.value >= bar(least)
+            draft.state(figure)
+            yield draft.insight(topic if high else "many_customers", "concentration", kind=RISK if high else FINDING)

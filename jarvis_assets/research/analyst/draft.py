@@ -1,0 +1,184 @@
+"""Writes sentences while keeping their evidence: every number put into one leaves a Basis, and every row a citation."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import ROUND_HALF_UP, Decimal
+
+from jarvis_assets.core.records import Basis, BasisKind, Citation, Stance
+from jarvis_assets.financials.metrics import catalogue
+from jarvis_assets.financials.records import Dated, Figure, Printed, Segment, Unit
+from jarvis_assets.research.analyst.books import Books, Pair, percent
+from jarvis_assets.research.analyst.remarks import Move, Remark
+from jarvis_assets.research.analyst.rulebook import subject, wording
+from jarvis_assets.research.records import Insight, InsightKind
+
+LONGEST_QUOTE = 380
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+
+
+def _rounded(value: Decimal, places: int) -> str:
+    return f"{value.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP):,f}"
+
+
+@dataclass
+class Draft:
+    books: Books
+    stance: Stance = Stance.DIRECT
+    sentences: list[str] = field(default_factory=list)
+    citations: list[Citation] = field(default_factory=list)
+    bases: list[Basis] = field(default_factory=list)
+    quoted: bool = False
+
+    @property
+    def language(self) -> str:
+        return self.books.filings.language
+
+    @property
+    def text(self) -> str:
+        return ("" if self.language == "zh" else " ").join(self.sentences)
+
+    def word(self, key: str, **values: object) -> str:
+        return wording().say[key][self.language].format(**values)
+
+    def say(self, key: str, **values: object) -> None:
+        sentence = self.word(key, **values)
+        self.sentences.append(sentence[0].upper() + sentence[1:])
+
+    def listed(self, items: Iterable[str]) -> str:
+        return self.word("list").join(items)
+
+    def cite(self, *rows: Printed) -> None:
+        self.citations += filter(None, (self.books.filings.cite_figure(row, self.stance) for row in rows))
+
+    def cite_margin(self, segment: Segment) -> None:
+        self.cite(
+            segment.model_copy(
+                update={"page": segment.margin_page, "start": segment.margin_start, "end": segment.margin_end}
+            )
+        )
+
+    def name(self, metric: str) -> str:
+        own = wording().say.get(f"name_{metric}")
+        title = own[self.language] if own else catalogue().named(metric).title(self.language)
+        return title if title[:2].isupper() else title[0].lower() + title[1:]
+
+    def label(self, printed: str) -> str:
+        """A segment's or an item's name, which may hold digits."""
+        return self._noted(BasisKind.FACT, printed, printed) if any(map(str.isdigit, printed)) else printed
+
+    def day(self, day: date) -> str:
+        shown = self.word("day", year=day.year, month=day.month, month_name=_MONTHS[day.month - 1], day=day.day)
+        return self._noted(BasisKind.FACT, f"period end {day}", shown)
+
+    def when(self, item: Dated) -> str:
+        if item.months is None:
+            return self.word("at", day=self.day(item.period_end))
+        if item.months != 12:
+            shown = self.word("part_year", months=item.months, day=self.day(item.period_end))
+        else:
+            calendar_year = (item.period_end.month, item.period_end.day) == (12, 31)
+            shown = self.word("year" if calendar_year else "fiscal_year", year=self.books.year_name(item.period_end))
+        return self._noted(BasisKind.FACT, f"{item.period_start} to {item.period_end}", shown)
+
+    def money(self, value: Decimal, working: str, kind: BasisKind = BasisKind.FORMULA) -> str:
+        currency = next((figure.currency for figure in self.books.filings.figures if figure.currency), None)
+        scales = ((8, 2), (4, 2)) if self.language == "zh" else ((9, 2), (6, 2 if abs(value) < 10**7 else 1))
+        power, places = next(((power, places) for power, places in scales if abs(value) >= 10**power), (0, 0))
+        pattern = f"money_{currency}" if f"money_{currency}" in wording().say else "money"
+        size = _rounded(abs(value).scaleb(-power), places) + self.word(f"power_{power}")
+        shown = "-" * (value < 0) + self.word(pattern, size=size, currency=currency or "").strip()
+        return self._noted(kind, f"{working} = {value:.2f}", shown)
+
+    def number(self, value: Decimal, working: str, suffix: str = "%", places: int = 1) -> str:
+        return self._noted(BasisKind.FORMULA, working, _rounded(value, places) + suffix)
+
+    def share(self, part: Decimal, whole: Decimal, working: str) -> str:
+        return self.number(percent(part, whole), f"{working} = {part:.2f} / {whole:.2f}")
+
+    def value(self, figure: Figure) -> str:
+        self.cite(figure)
+        fact = f"{figure.metric} {figure.period_end} ({figure.file})"
+        if figure.unit is Unit.MONEY:
+            return self.money(figure.value, fact, BasisKind.FACT)
+        return self._noted(BasisKind.FACT, fact, f"{figure.value:f}{'%' if figure.unit is Unit.PERCENT else ''}")
+
+    def difference(self, pair: Pair) -> str:
+        self.cite(pair.now, pair.before)
+        return self.money(abs(pair.change), f"change in {pair.metric} = |{pair.now.value:f} - {pair.before.value:f}|")
+
+    def state(self, figure: Figure) -> None:
+        self.say("level", when=self.when(figure), metric=self.name(figure.metric), now=self.value(figure))
+
+    def compare(self, pair: Pair) -> None:
+        """Metric, period, value and change, in the plain form that `verify` can check."""
+        values = {"when": self.when(pair.now), "then": self.when(pair.before), "metric": self.name(pair.metric)}
+        values |= {"now": self.value(pair.now), "before": self.value(pair.before)}
+        if pair.growth is None or pair.now.unit is Unit.PERCENT or not Decimal("0.05") <= abs(pair.growth) < 500:
+            self.say("against", **values)
+        else:
+            rate = self.number(
+                abs(pair.growth), f"{pair.metric} growth = {pair.now.value:f} / {pair.before.value:f} - 1"
+            )
+            key = "changed" if pair.now.months else "changed_balance"
+            self.say(key, moved=self.word("up" if pair.rose else "down"), rate=rate, **values)
+
+    def quote(self, remark: Remark | None, key: str = "explained") -> bool:
+        if remark is None:
+            return False
+        text = remark.printed
+        if len(text) > LONGEST_QUOTE:
+            text = (
+                text[: max(text.rfind(mark, 0, LONGEST_QUOTE) for mark in (", ", "; ", "，", "；", " "))].rstrip(",;")
+                + "…"
+            )
+        self.citations.append(remark.cited(self.stance))
+        self.say(key, quote=text.rstrip(".。"))
+        self.quoted = True
+        return True
+
+    def explain(self, pair: Pair) -> bool:
+        """Adds management's reason for the change, if it gives one that fits the figures."""
+        return self.quote(reason_for(self.books, pair))
+
+    def insight(
+        self,
+        topic: str,
+        dimension: str,
+        metrics: Iterable[str] = (),
+        *,
+        kind: InsightKind = InsightKind.FINDING,
+        cause: bool = False,
+        trap: str | None = None,
+        **names: str,
+    ) -> Insight:
+        filings = self.books.filings
+        headline = wording().headline[topic][self.language].format(**names)
+        return Insight(
+            case_id=filings.case_id,
+            claim_id=filings.claim_id(topic, self.text),
+            company=filings.company,
+            topic=topic,
+            dimension=dimension,
+            headline=headline[0].upper() + headline[1:],
+            statement=self.text,
+            reasoning=wording().reasoning[topic][self.language],
+            citations=tuple(dict.fromkeys(self.citations)),
+            bases=tuple(dict.fromkeys(self.bases)),
+            data_as_of=self.books.end,
+            kind=kind,
+            explains_cause=cause,
+            metrics=tuple(metrics),
+            trap=trap if any(each.key == trap for each in filings.template.traps) else None,
+        )
+
+    def _noted(self, kind: BasisKind, working: str, shown: str) -> str:
+        self.bases.append(Basis(kind=kind, text=working if working == shown else f"{working} → {shown}"))
+        return shown
+
+
+def reason_for(books: Books, pair: Pair) -> Remark | None:
+    # A loss that "increased" is a result that fell.
+    rose = pair.rose != (pair.now.value < 0 and pair.before.value < 0)
+    growth = percent(pair.change, pair.before.value) if pair.before.value else None
+    return books.remarks.reason_for(subject(pair.metric), Move(rose, growth, (pair.change, pair.now.value)))

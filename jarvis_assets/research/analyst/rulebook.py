@@ -1,0 +1,48 @@
+"""The wording, cue words and thresholds of the rule-based analyst and red team, from data/rules/."""
+
+import re
+from functools import cache
+
+from pydantic import Field
+
+from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.research.templates import DATA, Text
+
+
+class Wording(DataFile):
+    say: dict[str, Text]
+    headline: dict[str, Text] = Field(default_factory=dict)
+    reasoning: dict[str, Text] = Field(default_factory=dict)
+
+
+class Cues(DataFile):
+    bars: dict[str, int]
+    patterns: dict[str, tuple[str, ...]]
+    subjects: dict[str, tuple[str, ...]]
+
+
+@cache
+def wording() -> Wording:
+    parts = [load_shipped(DATA / "rules" / name, Wording) for name in ("analyst.toml", "skeptic.toml")]
+    return parts[0].model_copy(update={"say": parts[0].say | parts[1].say})
+
+
+@cache
+def _cues() -> Cues:
+    return load_shipped(DATA / "rules" / "cues.toml", Cues)
+
+
+def bar(name: str) -> int:
+    return _cues().bars[name]
+
+
+@cache
+def cue(name: str) -> re.Pattern[str]:
+    return re.compile("|".join(_cues().patterns[name]), re.I)
+
+
+@cache
+def subject(metric: str) -> re.Pattern[str] | None:
+    """How management's discussion speaks of a metric."""
+    spellings = _cues().subjects.get(metric)
+    return re.compile("|".join(spellings), re.I) if spellings else None

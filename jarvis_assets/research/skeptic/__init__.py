@@ -1,0 +1,1 @@
+"""The rule-based red team: objections to an insight, from the same filings."""

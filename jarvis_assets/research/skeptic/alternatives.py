@@ -1,0 +1,106 @@
+"""Would a one-off, a low base or a restatement explain the change as well?"""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from jarvis_assets.core.records import Severity, Stance
+from jarvis_assets.research.analyst.books import Books, Pair, percent
+from jarvis_assets.research.analyst.draft import Draft
+from jarvis_assets.research.analyst.rulebook import bar
+from jarvis_assets.research.records import Angle, Objection
+from jarvis_assets.research.skeptic.target import Target, objection
+
+
+def one_offs(target: Target) -> Iterator[Objection]:
+    """A better profit that is no better without its non-recurring items is overturned."""
+    books, reported = target.books, target.books.pair("net_income")
+    if not target.judges_profit or not reported:
+        return
+    draft = Draft(books, Stance.REBUTTING)
+    changes = _without_one_offs(books, reported, draft)
+    if changes is None:
+        yield objection(Draft(books), Angle.ALTERNATIVE, Severity.NONE, "no_one_offs")
+        return
+    printed, underlying = changes
+    if printed * underlying > 0 and abs(underlying) >= abs(printed) / 2:
+        draft.citations.clear()
+        yield objection(draft, Angle.ALTERNATIVE, Severity.NONE, "survives_one_offs")
+        return
+    # A gain lifts this year; the end of a charge or of last year's gain changes the comparison.
+    for item in [*books.one_offs()[:1], *books.one_offs(1)[:1]]:
+        if abs(item.value) >= abs(printed - underlying) / 3:
+            draft.cite(item)
+            amount = draft.money(abs(item.value), f"effect of {item.name}")
+            draft.say(
+                "dated_gain" if item.value > 0 else "dated_charge",
+                when=draft.when(item),
+                name=draft.label(item.name[:60]),
+                amount=amount,
+            )
+    reversed_ = printed * underlying <= 0
+    fatal = reversed_ and reported.rose and printed > 0
+    if not fatal:
+        draft.citations = [citation.model_copy(update={"stance": Stance.CONFLICTING}) for citation in draft.citations]
+    key = "one_offs_reverse" if reversed_ else "one_offs_dominate"
+    yield objection(draft, Angle.ALTERNATIVE, Severity.HIGH if fatal else Severity.MEDIUM, key, fatal=fatal)
+
+
+def _without_one_offs(books: Books, reported: Pair, draft: Draft) -> tuple[Decimal, Decimal] | None:
+    """The change in profit with and without them. Listed items are before tax, so they come off pre-tax profit."""
+    if recurring := books.pair("recurring_net_income"):
+        draft.compare(recurring)
+        return reported.change, recurring.change
+    if not (books.one_offs() or books.one_offs(1)):
+        return None
+    pretax = books.pair("pretax_profit") or reported
+    values, shown = [], []
+    for back, figure in enumerate((pretax.now, pretax.before)):
+        items = sum((item.value for item in books.one_offs(back)), Decimal(0))
+        values.append(figure.value - items)
+        shown.append(draft.money(values[-1], f"{figure.metric} - one-offs = {figure.value:f} - {items:f}"))
+    draft.cite(pretax.now)
+    draft.say("adjusted", now=shown[0], before=shown[1])
+    return pretax.change, values[0] - values[1]
+
+
+def base_effect(target: Target) -> Iterator[Objection]:
+    pair = target.pair
+    older = target.books.figure(pair.metric, 2) if pair and target.judges_trend else None
+    if not pair or not older or older.value <= 0 or older.currency != pair.now.currency:
+        return
+    earlier = Pair(pair.before, older)
+    swung = earlier.rose != pair.rose and abs(percent(earlier.change, older.value)) >= bar("base_swing_pct")
+    if not swung or (pair.now.value > older.value) == pair.rose:
+        yield objection(Draft(target.books), Angle.ALTERNATIVE, Severity.NONE, "no_base_effect")
+        return
+    draft = Draft(target.books, Stance.CONFLICTING)
+    draft.compare(earlier)
+    yield objection(
+        draft,
+        Angle.ALTERNATIVE,
+        Severity.MEDIUM if pair.rose else Severity.LOW,
+        "low_base" if pair.rose else "high_base",
+    )
+
+
+def restatement(target: Target) -> Iterator[Objection]:
+    pair = target.pair
+    if not pair or not pair.before.earlier:
+        return
+    original = pair.before.earlier[0]
+    draft = Draft(target.books, Stance.CONFLICTING)
+    draft.cite(pair.before.model_copy(update=original.model_dump(include={"file", "page", "start", "end"})))
+    amount = draft.money(
+        abs(pair.before.value - original.value),
+        f"restatement of {pair.metric} = {pair.before.value:f} - {original.value:f}",
+    )
+    flips = (pair.now.value > original.value) != pair.rose
+    if not flips:
+        draft.citations = [citation.model_copy(update={"stance": Stance.SUPPORTING}) for citation in draft.citations]
+    draft.say("restated_up" if pair.before.value > original.value else "restated_down", amount=amount)
+    yield objection(
+        draft,
+        Angle.ALTERNATIVE,
+        Severity.MEDIUM if flips else Severity.LOW,
+        "restatement_flips" if flips else "restatement_holds",
+    )
