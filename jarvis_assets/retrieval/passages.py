@@ -1,5 +1,6 @@
 """Pages as passages: verbatim, short enough to read, and with a table's title, unit and header on each piece."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -33,14 +34,19 @@ def cut_passages(pages: Sequence[str]) -> Iterator[Passage]:
             tables_on[page].append(table)
     for page, text in enumerate(pages):
         for start, end in split_spans(text, LONGEST_PASSAGE - _LONGEST_HEAD):
-            cut = next((table for table in tables_on[page] if _is_cut(table, page, start, end)), None)
+            begun = bisect_left(tables_on[page], (page, start), key=_opening)
+            cut = next((table for table in tables_on[page][begun - 1 : begun] if _is_cut(table, page, start, end)), None)
             yield Passage(page, text[start:end], _head_above(cut, page, start) if cut else ())
 
 
+def _opening(table: Table) -> tuple[int, int]:
+    first = (table.head or table.body)[0]
+    return first.page, first.start
+
+
 def _is_cut(table: Table, page: int, start: int, end: int) -> bool:
-    first, last = (table.head or table.body)[0], table.body[-1]
-    row = table.body[0]
-    return (first.page, first.start) < (page, start) < (last.page, last.end) and (row.page, row.start) < (page, end)
+    first, last = table.body[0], table.body[-1]
+    return (page, start) < (last.page, last.end) and (first.page, first.start) < (page, end)
 
 
 def _head_above(table: Table, page: int, start: int) -> tuple[str, ...]:

@@ -75,7 +75,10 @@ def assertions_of(clause: Clause, sentence: str, context: Context) -> tuple[list
         whole = other if clause.has(Kind.SHARE) and all(each.whole for each in assertions) else None
         moved = replace(seed, role=Role.CHANGE, sign=spare[0], whole=whole)
         assertions += [replace(moved, subjects=(subject,)) for subject in subjects]
-    return ([] if _says_one_thing_twice(assertions) else assertions), after
+    compares = any(each.role != Role.LEVEL for each in assertions) or any(run.is_base or run.period for run in runs[1:])
+    # A period that nothing was compared with was misread, and the number may well be of that period.
+    is_misread = _says_one_thing_twice(assertions) or (dating.names_base and not compares)
+    return ([] if is_misread else assertions), after
 
 
 def _follows_share(clause: Clause, run: Run) -> bool:

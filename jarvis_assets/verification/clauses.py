@@ -92,7 +92,7 @@ def _continues(clause: Clause, piece: Clause, following: Clause | None, listing:
         return False
     if not piece.names_something:
         return not (_turns_elsewhere(clause, piece) or _leads_into(clause, piece, following))
-    if not clause.names_something and clause.tokens[0].kind in (Kind.VERSUS, Kind.FROM, *SIGNS):
+    if not clause.names_something and (clause.tokens[0].kind in (Kind.VERSUS, Kind.FROM, *SIGNS) or _is_at(clause)):
         return True  # "Up from 4 in 2023, revenue was 5."
     if piece.sets_scene and not piece.predicates and not has_han(piece.tokens[-1].text) and not piece.has(Kind.PERIOD):
         return True
@@ -105,6 +105,11 @@ def _continues(clause: Clause, piece: Clause, following: Clause | None, listing:
     if signs and any(token.kind in NAMING for token in clause.tokens[: signs[0]]):
         return False
     return opening == Kind.AND or listing or (clause.sets_scene and not signs)
+
+
+def _is_at(clause: Clause) -> bool:
+    """As in "At $5 million, revenue was up"."""
+    return clause.sets_scene and [token.kind for token in clause.tokens] == [Kind.NUMBER]
 
 
 def _turns_elsewhere(clause: Clause, piece: Clause) -> bool:

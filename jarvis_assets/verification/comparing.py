@@ -49,7 +49,11 @@ def compare(assertion: Assertion, company: Company, evidence: Evidence, language
 def is_telling(assertion: Assertion, digits: int = 3) -> bool:
     """Whether its number has so many digits that it would hardly agree with anything by chance."""
     quantity = assertion.number.quantity if assertion.number and assertion.number.hedge in (None, Kind.ABOUT) else None
-    return quantity is not None and len(quantity.value.normalize().as_tuple().digits) >= digits
+    if not quantity:
+        return False
+    written = str(int(abs(quantity.value) / quantity.step))
+    has_decimals = quantity.step < 10**quantity.power
+    return len(written if has_decimals else written.rstrip("0")) >= digits
 
 
 def _readings(assertion: Assertion, company: Company, evidence: Evidence, language: str) -> list[Value]:

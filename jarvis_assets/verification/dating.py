@@ -18,6 +18,7 @@ class Dating:
     currents: tuple[When, ...]
     """The periods spoken of, as written. One without a year is counted from the latest in the files."""
     base: When
+    names_base: bool
 
     @property
     def latest(self) -> When:
@@ -54,7 +55,7 @@ def date_clause(clause: Clause, runs: Sequence[Run], understood: When | None) ->
     elif len(currents) > 1 and not in_lists and clause.has(*SIGNS, Kind.VERSUS, Kind.FROM, Kind.COMPOUND):
         currents.sort(key=lambda when: when.order)
         base, currents = base or currents[0], currents[-1:]
-    return Dating(tuple(currents), A_YEAR_EARLIER if not base or base == When(same_part=True) else base)
+    return Dating(tuple(currents), A_YEAR_EARLIER if not base or base == When(same_part=True) else base, bool(bases))
 
 
 def _currents(written: Sequence[When], understood: When | None) -> list[When]:

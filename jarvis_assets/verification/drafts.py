@@ -23,7 +23,7 @@ _LIST_MARK = re.compile(
 _CAPTION = re.compile(r"(?i)(?:图?表|图|table|figure|exhibit) ?\d{1,3}[:. ]|(?:资料|数据)?来源:|sources?:")
 _NOTE_MARK = re.compile(r"\[\^?\d{1,3}\]")
 _UNIT_NOTE = re.compile(
-    r"(?i)\([^()]*(?:元|[万亿%$€£¥]|illion|thousand|\b(?:usd|rmb|cny|hkd|eur|bn|mn?)\b)[^()]*\)"
+    r"(?i)\([^()]{0,40}(?:元|[万亿%$€£¥]|illion|thousand|\b(?:usd|rmb|cny|hkd|eur|bn|mn?)\b)[^()]{0,40}\)"
     r"|单位:\S*|/[万亿百千]*元|,? in (?:thousands|[mb]illions)"
 )
 _SHORT_SCALE = re.compile(r"(?i)(?:[$€£¥(]|\b(?:usd|rmb|cny|hkd|eur)) ?(m|mn|mm|million|b|bn|billion|k)\b|([万亿])\)")

@@ -1,6 +1,7 @@
 """A company's main figures and ratios as values, with what was reported before a restatement."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -37,12 +38,17 @@ def metric_names() -> dict[str, tuple[str, ...]]:
     known = catalogue()
     names = {name: (key,) for key, named in (*known.ratios.items(), *known.metrics.items()) for name in named.names}
     for keys, listed in shipped_words().names.items():
-        names = {name: meanings for name, meanings in names.items() if name not in listed.split("|")}
-        names |= dict.fromkeys(listed.split("|"), tuple(keys.split("|")))
+        own = dict.fromkeys((name for each in listed.split("|") for name in _spelled_out(each)), tuple(keys.split("|")))
+        # Last in order, they win over any name that has the same stems.
+        names = {name: meanings for name, meanings in names.items() if name not in own} | own
     # In 收入合计 the last word may instead add up periods.
     names = {name: meanings for name, meanings in names.items() if not (name.endswith("合计") and name[:-2] in names)}
-    names |= {name.replace("的", ""): meanings for name, meanings in names.items() if "的" in name}
-    return names
+    return {name.replace("的", ""): meanings for name, meanings in names.items()} | names
+
+
+def _spelled_out(name: str) -> Iterator[str]:
+    choices = [part.split("/") for part in re.split("[{}]", name)]
+    return map("".join, product(*choices))
 
 
 def combine(operation: Operation, lefts: Sequence[Value], rights: Sequence[Value]) -> list[Value]:

@@ -117,8 +117,9 @@ _ATOMS = re.compile(
     |(?P<quarter>\bquarter(?:ly|s)?\b|单季度?|当季|本季度?)
     |(?P<year_end>年[末底]|(?<=年)[末底]|\byear[ -]end\b)
     |(?P<whole>全年|\bfull[ -]year\b|\b(?:fiscal[ ])?years?(?=[ ]end(?:ed|ing))|(?<=止)年度)
-    |(?<![a-z])(?:fy|fiscal(?:[ ]year)?)[ ]?['’]?(?P<fiscal>(?:19|20)?\d\d)(?!\d)
-    |(?<![\d$¥€£.])(?<!\d,)(?P<year>(?:19|20)\d\d){_NOT_A_YEAR}(?:[ ]?(?:财年|财政年度|年度|年(?![末底])|a\b))?
+    |(?<![a-z])(?:fy|fiscal(?:[ ]year)?|financial[ ]year)[ ]?['’]?(?P<fiscal>(?:19|20)?\d\d)(?!\d)
+    |(?<![\d$¥€£.])(?<!\d,)(?P<year>(?:19|20)\d\d){_NOT_A_YEAR}
+            (?:[ ]?(?:financial[ ]year|财年|财政年度|年度|年(?![末底])|a\b))?
     |(?<![\d.])(?P<short>[012]\d)(?:财年|年(?=[度末底上第一二三四前营净归总实]))""",
     re.VERBOSE | re.ASCII,
 )

@@ -7,7 +7,10 @@ from jarvis_assets.retrieval.terms import has_han
 from jarvis_assets.verification.tokens import NAMING, SEPARATORS, Kind, Token
 
 _AFTER_A_NAME = re.compile(r"s|inc|corp|corporation|co|ltd|plc|company|group|had|has|saw|made|grew|took|\w+ed")
-_NO_NAME = re.compile(r"[\d了是在得很已于把被预将拟不未无没若]|调整|扣除|剔除")
+_NO_NAME = re.compile(
+    r"[了是在很已于把被预将拟不未无没若我这那此看]|调整|扣除|剔除|回顾|纵观|进入|可见|可以|随着|注意|所以|如果"
+    r"|^(?:analysts?|investors|shareholders|reuters|bloomberg)$"
+)
 _ENDS_A_NAME = re.compile("(?:股份|集团|控股|银行|证券|保险|电器|科技|医药|重工|汽车)$")
 _LONGEST_NAME = 14
 
@@ -45,12 +48,14 @@ def _chinese_name(tokens: Sequence[Token], first: int) -> tuple[int, int]:
 
 def _english_name(tokens: Sequence[Token], first: int, sentence: str) -> tuple[int, int]:
     last = first - 1
-    while (
-        last + 1 < len(tokens) and tokens[last + 1].kind == Kind.WORD and not sentence[tokens[last + 1].start].islower()
-    ):
-        last += 1
+    for at in range(first, len(tokens)):
+        if tokens[at].kind == Kind.WORD and not sentence[tokens[at].start].islower():
+            last = at
+        elif tokens[at].text != "&":
+            break
     after = tokens[last + 1] if last + 1 < len(tokens) else None
-    # Any word has a capital at the start of a sentence, so there it must also act like a name.
+    # Any word has a capital at the start of a sentence, so there it must also act like a name, or head a title.
     inside = first > 0 and tokens[first - 1].text in ("at", "for", "of")
-    named = inside or (after and (after.kind == Kind.PERIOD or _AFTER_A_NAME.fullmatch(after.text)))
-    return first, last if named else -1
+    in_title = after and after.kind == Kind.PERIOD and not any(token.quantity for token in tokens)
+    named = inside or in_title or (after and _AFTER_A_NAME.fullmatch(after.text))
+    return first, last if named and not _NO_NAME.search(tokens[first].text) else -1

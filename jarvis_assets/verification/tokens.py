@@ -214,7 +214,7 @@ def _with_hedges(tokens: list[Token]) -> list[Token]:
         elif (hedge := _hedge_of(token)) and ahead and ahead[0].quantity:
             tokens[tokens.index(ahead[0], at)] = replace(ahead[0], hedge=hedge)
         elif token.kind in HEDGES:
-            result.append(replace(token, kind=Kind.VERSUS if token.text == "over" else _stray_hedge(token)))
+            result.append(replace(token, kind=_stray_hedge(token, tokens)))
         else:
             result.append(token)
     return result
@@ -241,7 +241,11 @@ def _hedge_of(token: Token) -> Kind | None:
     return token.kind if token.kind in HEDGES else None
 
 
-def _stray_hedge(token: Token) -> Kind:
+def _stray_hedge(token: Token, tokens: list[Token]) -> Kind:
     """Without a number, "less than" compares and "about" says nothing."""
+    if token.text == "over":
+        # "Up 5% over 2023" compares only if 2023 cannot be the period spoken of; else it means "during".
+        periods = [other.when for other in tokens if other.when]
+        return Kind.VERSUS if len(periods) > 1 or (periods and not periods[0].year) else Kind.GLUE
     comparisons = {"more than": Kind.UP, "超过": Kind.UP, "less than": Kind.DOWN}
     return comparisons.get(token.text, Kind.GLUE if token.kind == Kind.ABOUT else Kind.WORD)
