@@ -35,7 +35,9 @@ def cut_passages(pages: Sequence[str]) -> Iterator[Passage]:
     for page, text in enumerate(pages):
         for start, end in split_spans(text, LONGEST_PASSAGE - _LONGEST_HEAD):
             begun = bisect_left(tables_on[page], (page, start), key=_opening)
-            cut = next((table for table in tables_on[page][begun - 1 : begun] if _is_cut(table, page, start, end)), None)
+            cut = next(
+                (table for table in tables_on[page][begun - 1 : begun] if _is_cut(table, page, start, end)), None
+            )
             yield Passage(page, text[start:end], _head_above(cut, page, start) if cut else ())
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from jarvis_assets.core.quantities import find_quantities
@@ -10,6 +10,7 @@ from jarvis_assets.core.records import ChunkKind
 from jarvis_assets.core.text import fold_width
 from jarvis_assets.documents.document import Piece
 from jarvis_assets.financials.headings import currency_of, power_of
+from jarvis_assets.retrieval.layout import is_title
 from jarvis_assets.retrieval.terms import has_han
 from jarvis_assets.verification.checking import Statement
 from jarvis_assets.verification.periods import find_periods
@@ -55,15 +56,26 @@ def statements_of(pieces: Sequence[Piece]) -> list[Placed]:
             found += _table(pieces, places)
         else:
             found += (placed for at in places for placed in _paragraph(pieces[at], at))
-    return found
+    title = _title(pieces)
+    return [
+        replace(each, statement=replace(each.statement, headings=(title, *each.statement.headings)))
+        for each in found
+        if not title or each.piece
+    ]
+
+
+def _title(pieces: Sequence[Piece]) -> str:
+    """The first line, if it is no sentence. It often names the company and the year for all that follows."""
+    text = pieces[0].text if len(pieces) > 1 and pieces[0].table is None else ""
+    return "" if _states_a_number(text) or not is_title(fold_width(text)) or text.endswith(".") else text
 
 
 def _paragraph(piece: Piece, at: int) -> Iterator[Placed]:
     mark = _LIST_MARK.match(fold_width(piece.text))
     skipped = mark.end() if mark else 0
     text = piece.text[skipped:]
-    is_title = piece.kind == ChunkKind.HEADING or _CAPTION.match(fold_width(text))
-    if piece.kind == ChunkKind.CONTENTS or (is_title and not _states_a_number(text)):
+    is_heading = piece.kind == ChunkKind.HEADING or _CAPTION.match(fold_width(text))
+    if piece.kind == ChunkKind.CONTENTS or (is_heading and not _states_a_number(text)):
         return
     for number, (start, end) in enumerate(sentence_spans(text)):
         reading = _NOTE_MARK.sub("", text[start:end])

@@ -41,7 +41,7 @@ def fit(amount: Decimal, step: Decimal, hedge: Kind | None, actual: Decimal, err
     if is_cut_short or gap <= min(coarse / 2, amount * _ROUND_NUMBER_SLACK):
         return Fit.AGREES
     is_round = coarse > step and gap <= min(coarse / 2, amount * _HEDGE_SLACK / 2)
-    return Fit.UNCLEAR if is_round or (hedge and gap < step) or gap <= step / 2 + error else Fit.DIFFERS
+    return Fit.UNCLEAR if is_round or (hedge and gap < step) or gap < step / 2 + error else Fit.DIFFERS
 
 
 def in_unit(quantity: Quantity, unit: str | None, *, bare_dollar: bool = False) -> tuple[Decimal, Decimal] | None:

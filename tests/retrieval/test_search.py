@@ -44,7 +44,10 @@ def test_a_question_finds_the_pages_that_it_means(search, question, file, expect
 
 
 def test_the_year_asked_for_picks_among_files(search):
-    found = [json.loads(search(f"{year}年利润表", "zh.txt", "zh2025.txt").stdout)["passages"][0]["file"] for year in (2024, 2025)]
+    found = [
+        json.loads(search(f"{year}年利润表", "zh.txt", "zh2025.txt").stdout)["passages"][0]["file"]
+        for year in (2024, 2025)
+    ]
     assert found == ["zh.txt", "zh2025.txt"]
 
 
@@ -70,7 +73,9 @@ def test_a_wrong_call_gets_a_message(search, arguments, status):
 
 def test_a_stored_case_is_searched_by_its_id(search, tmp_path):
     tender = tmp_path / "tender.txt"
-    tender.write_text("第一章 招标公告\n\n本项目采购课桌五百套。\n\n第二章 合同条款\n\n质保期为三年。", encoding="utf-8")
+    tender.write_text(
+        "第一章 招标公告\n\n本项目采购课桌五百套。\n\n第二章 合同条款\n\n质保期为三年。", encoding="utf-8"
+    )
     case = json.loads(CliRunner().invoke(jarvis, ["review", str(tender), "--json"]).stdout)["case"]
     best = json.loads(search("质保期多久", "--case", case).stdout)["passages"][0]
     assert best["text"].endswith("质保期为三年。")
@@ -83,7 +88,9 @@ def by_meaning(request):
 
 
 def use_endpoint(monkeypatch, server, *replies):
-    monkeypatch.setenv("JARVIS_EMBEDDING_BASE_URL", server.route("/v1/embeddings", *replies).removesuffix("/embeddings"))
+    monkeypatch.setenv(
+        "JARVIS_EMBEDDING_BASE_URL", server.route("/v1/embeddings", *replies).removesuffix("/embeddings")
+    )
     monkeypatch.setenv("JARVIS_EMBEDDING_MODEL", "tiny")
 
 

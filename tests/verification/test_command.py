@@ -66,7 +66,8 @@ def test_sentences_and_cells_are_read_with_their_headings_and_units(verify):
 
 
 def test_an_english_table_may_have_years_as_rows_and_brackets_as_minus(verify):
-    table = "| Year | Net income ($m) | Revenue ($bn) | YoY |\n|-|-|-|-|\n| 2023 | (75) | 7.68 | 10.9% |\n| 2022 | 238 | | |"
+    header = "| Year | Net income ($m) | Revenue ($bn) | YoY |\n|-|-|-|-|\n"
+    table = header + "| 2023 | (75) | 7.68 | 10.9% |\n| 2022 | 238 | | |"
     found = claims(verify(table, "--json", against=["en.txt"]))
     assert [claim["verdict"] for claim in found] == ["supported", "supported", "supported", "contradicted"]
 
@@ -115,7 +116,10 @@ def test_a_pdf_draft_comes_back_with_highlights(verify, tmp_path):
     report = Report(case_id="", kind="note", title="Note", language="en", conclusion="", blocks=blocks)
     (tmp_path / "note.pdf").write_bytes(to_pdf(report))
     assert verify(tmp_path / "note.pdf", "--out", tmp_path, against=["en.txt"]).exit_code == 0
-    notes = [each.get_object().get("/Contents", "") for each in pypdf.PdfReader(tmp_path / "note.checked.pdf").pages[0].annotations]
+    notes = [
+        each.get_object().get("/Contents", "")
+        for each in pypdf.PdfReader(tmp_path / "note.checked.pdf").pages[0].annotations
+    ]
     assert any(note.startswith("[Contradicted]") for note in notes)
 
 
@@ -127,7 +131,10 @@ def test_an_unusable_file_gets_one_message(verify, tmp_path):
 
 def agreeing(quote):
     def reply(asked):
-        return {"verdict": "supported", "quotes": [{"chunk_id": each["chunk_id"], "quote": quote} for each in asked.material["passages"]]}
+        return {
+            "verdict": "supported",
+            "quotes": [{"chunk_id": each["chunk_id"], "quote": quote} for each in asked.material["passages"]],
+        }
 
     return reply
 

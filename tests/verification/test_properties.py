@@ -21,7 +21,11 @@ FACTS = [
     ("en.txt", "prepaid expenses", 126_000_000, 141_000_000),
 ]
 FORMS = {
-    "zh.txt": ["澄川精密{year}年{metric}为{amount}。", "{year}年度，公司实现{metric}{amount}。", "{amount}是{year}年的{metric}。"],
+    "zh.txt": [
+        "澄川精密{year}年{metric}为{amount}。",
+        "{year}年度，公司实现{metric}{amount}。",
+        "{amount}是{year}年的{metric}。",
+    ],
     "en.txt": ["In fiscal {year}, {metric} was {amount}.", "Harbor Lantern had {amount} in {metric} in FY{year}."],
 }
 UNITS = {
@@ -76,14 +80,19 @@ def test_a_changed_leading_digit_is_contradicted(truth, which, digit):
     assert verdict(truth, number=number[:at] + digit + number[at + 1 :]) == Finding.CONTRADICTED
 
 
-@given(st.sampled_from(["增长", "上升", "增加"]), st.sampled_from(["下降", "减少", "下滑"]), st.sampled_from(["同比", "较上年", "比2023年"]))
+@given(
+    st.sampled_from(["增长", "上升", "增加"]),
+    st.sampled_from(["下降", "减少", "下滑"]),
+    st.sampled_from(["同比", "较上年", "比2023年"]),
+)
 def test_only_the_true_direction_is_supported(up, down, against):
     found = [check(f"2024年营业收入{against}{word}12.0%。", "zh.txt").verdict for word in (up, down)]
     assert found == [Finding.SUPPORTED, Finding.CONTRADICTED]
 
 
 WORDS = (
-    "2024年|2023年|Q4|上年|FY24|June 30, 2024|营业收入|revenue|net loss|毛利率|0|0%|(5)|$(1.2) million|52.86亿元|12%|3倍|-1 bps|增长|down"
+    "2024年|2023年|Q4|上年|FY24|June 30, 2024|营业收入|revenue|net loss|毛利率"
+    "|0|0%|(5)|$(1.2) million|52.86亿元|12%|3倍|-1 bps|增长|down"
     "|from|to|比|占|of|和|and|分别|合计|CAGR|约|over|negative|北辰|Acme's|,|(|)|；|due to|ratio of|环比|margin|the"
 )
 

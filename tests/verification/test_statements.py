@@ -30,8 +30,15 @@ def test_a_contradiction_names_the_likely_slip(statement, cause):
 
 
 def test_a_report_sentence_is_checked_against_the_figures_and_only_the_passages_it_cites():
-    news = chunk("n", "Industry lamp shipments rose 17% in 2024. Harbor Lantern's revenue was $9.9 billion in 2024.", source="web")
+    news = chunk(
+        "n",
+        "Industry lamp shipments rose 17% in 2024. Harbor Lantern's revenue was $9.9 billion in 2024.",
+        source="web",
+    )
     statements = ["Industry lamp shipments grew by 17% in 2024.", "Harbor Lantern's revenue was $9.9 billion in 2024."]
     whole = evidence("en.txt")
-    assert [each.verdict for each in check_statements(statements, whole.citing([news]))] == ["supported", "contradicted"]
+    assert [each.verdict for each in check_statements(statements, whole.citing([news]))] == [
+        "supported",
+        "contradicted",
+    ]
     assert check_statements(statements[:1], whole.citing([]))[0].verdict == "unverifiable"
