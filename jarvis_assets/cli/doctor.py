@@ -111,6 +111,15 @@ def _models(home: Home) -> Finding:
     return "absent", "; ".join(map(str, models.lineup.left_out)) or advice
 
 
+def _fx(home: Home) -> Finding:
+    from jarvis_assets.fx.presets import load_presets
+    from resources.delivery.services import NotifySettings, ServiceChannel
+
+    ServiceChannel(NotifySettings.load(home)).check()
+    faults = load_presets(home.root).faults
+    return ("broken", "; ".join(map(str, faults))) if faults else ("ok", "presets and delivery settings are valid")
+
+
 def _workers(home: Home) -> Finding:
     from resources.scale_out import ScaleOut
 
@@ -129,5 +138,6 @@ EXAMINATIONS: dict[str, Callable[[Home], Finding]] = {
     "rapidocr": _rapidocr,
     "tesseract": _tesseract,
     "models": _models,
+    "fx": _fx,
     "workers": _workers,
 }

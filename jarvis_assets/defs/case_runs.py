@@ -16,6 +16,7 @@ from resources.scale_out import ScaleOut
 from resources.warehouse.draft import Draft, LocalWriter, Writer
 from resources.warehouse.remote import RemoteWriter
 from resources.warehouse.store import Store
+from resources.warehouse.tables import RowType, Table
 
 PARTITION_TAG = "dagster/partition"
 USERS_MISTAKES = ("InputError", "ResourceError", "Failure")
@@ -40,6 +41,9 @@ class CaseRun:
     @property
     def folder(self) -> Path:
         return self.home.case_folder(self.case.workflow, self.case_id)
+
+    def read(self, table: Table[RowType]) -> list[RowType]:
+        return self.store.read(table, self.case_id)
 
     def update(self, **changes: object) -> None:
         self.case = self.cases.update(self.case, **changes)

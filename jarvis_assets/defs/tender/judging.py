@@ -1,10 +1,14 @@
-"""From chunks to verdicts. A backfill of these assets reviews a case again without reading its files."""
+"""From chunks to verdicts. A backfill of these assets reviews a case again without reading its files.
+
+Each asset names the one before it as its input, and reads what came earlier from the run's store.
+"""
 
 from datetime import UTC, date, datetime, timedelta, timezone
 
-from jarvis_assets.core.records import Challenge, EvidenceChunk, Source, Verdict
+from jarvis_assets.core.records import Challenge, EvidenceChunk, Verdict
 from jarvis_assets.defs.tender.graph import RULES_VERSION, library_of, tender
 from jarvis_assets.defs.tender.reviews import corrections_for, stored_tender
+from jarvis_assets.defs.tender.tables import TENDER
 from jarvis_assets.defs.workflow import Run
 from jarvis_assets.tender.adjudication import challenge_points, judge_points
 from jarvis_assets.tender.clauses import classify_clauses
@@ -13,19 +17,16 @@ from jarvis_assets.tender.points import raise_review_points
 from jarvis_assets.tender.profile import profile_documents
 from jarvis_assets.tender.profile_records import DocumentProfile, Fact
 from jarvis_assets.tender.review_records import Clause, ReviewPoint, RuleResult
-from jarvis_assets.tender.tender import Tender
 
 CHINA = timezone(timedelta(hours=8))
 
 
 @tender.asset(code_version=RULES_VERSION)
-def document_profiles(
-    tender_run: Run, sources: list[Source], evidence_chunks: list[EvidenceChunk]
-) -> list[DocumentProfile]:
+def document_profiles(tender_run: Run, evidence_chunks: list[EvidenceChunk]) -> list[DocumentProfile]:
     """One row for each file: its type, method, region, date, key chapters and kind of purchase."""
     options = tender_run.case.options
     return profile_documents(
-        sources,
+        tender_run.read(TENDER.sources),
         evidence_chunks,
         library_of(tender_run),
         region=options.get("region"),
@@ -35,21 +36,17 @@ def document_profiles(
 
 
 @tender.asset(code_version=RULES_VERSION)
-def clauses(evidence_chunks: list[EvidenceChunk], document_profiles: list[DocumentProfile]) -> list[Clause]:
+def clauses(tender_run: Run, document_profiles: list[DocumentProfile]) -> list[Clause]:
     """One row for each chunk: its section, its lot, and whether it binds or is a form or quoted policy."""
-    return classify_clauses(evidence_chunks, document_profiles)
+    return classify_clauses(tender_run.read(TENDER.evidence_chunks), document_profiles)
 
 
 @tender.asset(code_version=RULES_VERSION)
-def facts(
-    tender_run: Run,
-    evidence_chunks: list[EvidenceChunk],
-    document_profiles: list[DocumentProfile],
-    clauses: list[Clause],
-) -> list[Fact]:
+def facts(tender_run: Run, clauses: list[Clause]) -> list[Fact]:
     """One row for each budget, weight, bond, term or date, with its span and normalized value."""
     corrections = corrections_for(tender_run.store, tender_run.cases, tender_run.case)
-    return extract_facts(evidence_chunks, clauses, document_profiles, corrections)
+    chunks, profiles = tender_run.read(TENDER.evidence_chunks), tender_run.read(TENDER.document_profiles)
+    return extract_facts(chunks, clauses, profiles, corrections)
 
 
 @tender.multi_asset(
@@ -58,18 +55,10 @@ def facts(
         "rule_results": "One row for each rule: fired, passed, not applicable or not evaluable.",
     },
     code_version=RULES_VERSION,
+    deps=[tender.key("facts")],
 )
-def review_points(
-    tender_run: Run,
-    sources: list[Source],
-    evidence_chunks: list[EvidenceChunk],
-    document_profiles: list[DocumentProfile],
-    clauses: list[Clause],
-    facts: list[Fact],
-) -> tuple[list[ReviewPoint], list[RuleResult]]:
-    return raise_review_points(
-        Tender(sources, evidence_chunks, document_profiles, clauses, facts), library_of(tender_run)
-    )
+def review_points(tender_run: Run) -> tuple[list[ReviewPoint], list[RuleResult]]:
+    return raise_review_points(stored_tender(tender_run.store, tender_run.case_id), library_of(tender_run))
 
 
 @tender.asset(code_version=RULES_VERSION)
