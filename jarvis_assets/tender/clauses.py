@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from jarvis_assets.core.records import ChunkKind, EvidenceChunk
+from jarvis_assets.core.text import plain
 from jarvis_assets.tender.profile_records import DocumentProfile
-from jarvis_assets.tender.review_records import Clause, Role, Section
+from jarvis_assets.tender.review_records import BINDING_ROLES, Clause, Role, Section
 from jarvis_assets.tender.sections import LONGEST_TITLE, POINTS, section_named, sections_of
 from jarvis_assets.tender.sentences import tidy
 
@@ -34,6 +35,8 @@ _DEFINITION = re.compile(rf"{_NUMBER}[“\"][^”\"]{{1,16}}[”\"][:,]?(?:是|�
 _ATTACHMENT = re.compile(rf"{_NUMBER}(?:具体|内容|格式)?(?:详见|见|参见)(?:附件|附表|附录)[^。,]{{0,20}}。?$")
 _QUALIFYING_LABEL = re.compile(r"(?:投标人|供应商|申请人|特定|其他)的?资[格质](?:要求|条件)|^资格(?:要求|条件)")
 _PROCEDURE = re.compile("无效|废标|串通|程序|委员会|小组|原则|评[标审]要求|澄清|政策|纪律|监控|审查|定标|修正")
+_BUYERS_COLUMN = re.compile("(?:招标|采购|磋商)(?:文件)?的?(?:技术|商务|服务)?(?:要求|参数|规格|需求|条款)")
+SHORTEST_REQUIREMENT = 16
 _LOT_NUMBER = r"[0-9]{1,2}|[一二三四五六七八九十]{1,2}|[A-H]"
 _LOT = re.compile(
     rf"(?:\(?[一二三四五六七八九十\d]{{1,2}}[)、.])?[【(]?(?:(?:采购包|合同包|包组|包号|分包|标包|标段|标项|包):?(?P<after>{_LOT_NUMBER})"
@@ -59,7 +62,33 @@ def classify_clauses(chunks: Sequence[EvidenceChunk], profiles: Sequence[Documen
             )
             for chunk, section, lot in zip(own, sections, _lots(own, sections), strict=True)
         ]
-    return clauses
+    return _with_requirements_in_forms(clauses, chunks)
+
+
+def _with_requirements_in_forms(clauses: list[Clause], chunks: Sequence[EvidenceChunk]) -> list[Clause]:
+    """Some buyers state their specification only in the response table of the bid forms. There it binds."""
+    stated = {
+        _opening(cell)
+        for chunk, clause in zip(chunks, clauses, strict=True)
+        if clause.role in BINDING_ROLES
+        for cell in chunk.cells or [chunk.text]
+    }
+    columns: dict[tuple[str, int | None], int] = {}
+    mended = []
+    for chunk, clause in zip(chunks, clauses, strict=True):
+        table = (chunk.source_id, chunk.table)
+        if clause.role == Role.FORM and table in columns:
+            opening = _opening("".join(chunk.cells[columns[table] :][:1]))
+            if len(opening) == SHORTEST_REQUIREMENT and opening not in stated:
+                clause = clause.model_copy(update={"role": Role.REQUIREMENT, "certain": False})
+        elif clause.role == Role.FORM and chunk.row == 1:
+            columns |= {table: at for at, cell in enumerate(chunk.cells) if _BUYERS_COLUMN.fullmatch(tidy(cell))}
+        mended.append(clause)
+    return mended
+
+
+def _opening(text: str) -> str:
+    return plain(text[: 3 * SHORTEST_REQUIREMENT])[:SHORTEST_REQUIREMENT]
 
 
 def _role(chunk: EvidenceChunk, section: Section) -> Role:

@@ -16,6 +16,7 @@ from jarvis_assets.tender.sentences import Corpus, Sentence, tidy
 from jarvis_assets.tender.tender import Tender
 
 LONGEST_WORDS = 60
+NEIGHBOURS = 4
 # A sentence is judged at its first few matches only, so that time stays linear however long it is.
 MATCHES_PER_SENTENCE = 8
 
@@ -111,6 +112,9 @@ class Matcher:
             return found_in(sentence.text[slice(*phrase_around(sentence.text, words))])
         if condition.within == Scope.SENTENCE:
             return found_in(sentence.text)
+        if condition.within == Scope.NEARBY:
+            nearby = self._tender.sentences[max(sentence.number - NEIGHBOURS, 0) : sentence.number + NEIGHBOURS + 1]
+            return found_in("\n".join(each.text for each in nearby))
         if condition.within in (Scope.CONTEXT, Scope.CLAUSE) and found_in(sentence.context):
             return True
         if condition.within == Scope.CONTEXT:

@@ -39,6 +39,8 @@ class Scope(StrEnum):
     """The sentence with its nearest headings, list lead-in, row labels and column header."""
     CLAUSE = "clause"
     """The context, and the whole paragraph or table row."""
+    NEARBY = "nearby"
+    """The sentence and the four on either side, however the file divides them into paragraphs and cells."""
     PROJECT = "project"
     """The project's name, then its type in brackets, such as [services]."""
     DOCUMENT = "document"

@@ -29,6 +29,8 @@ def tidy(text: str) -> str:
 class Sentence:
     chunk: EvidenceChunk
     clause: Clause
+    number: int
+    """Its place among all the sentences of the case, from 0."""
     start: int
     end: int
     text: str
@@ -88,7 +90,9 @@ def sentences_of(chunks: Sequence[EvidenceChunk], clauses: Mapping[str, Clause])
                     continue
                 if found.start() == 0 and not _ITEM.match(text) and not _follows(lead_in, sentences):
                     lead_in = ""
-                sentences.append(Sentence(chunk, clauses[chunk.chunk_id], *found.span(), text, lead_in, labels))
+                sentences.append(
+                    Sentence(chunk, clauses[chunk.chunk_id], len(sentences), *found.span(), text, lead_in, labels)
+                )
                 if _LEADS_A_LIST.search(text[-LONGEST_LEAD_IN:]):
                     lead_in = text[-LONGEST_LEAD_IN:]
         if chunk.kind == ChunkKind.TABLE_ROW:

@@ -121,3 +121,11 @@ def test_a_file_that_is_no_tender_gets_no_finding_and_passes_no_rule(tmp_path, l
 def test_other_agencies_layouts_are_followed(body, section, tmp_path, library):
     tender = judge_text(f"招标文件\n项目名称：示例采购项目\n{body}\n桌面应平整。\n", tmp_path, library).tender
     assert clause_of("桌面", tender).section == section
+
+
+def test_a_requirement_stated_only_in_a_response_table_goes_to_a_person(library):
+    stated, only_here = "柜体钢板厚度不小于一毫米，表面静电喷涂处理", "铰链须采用海蒂诗产品，开合不少于五万次"
+    text = f"[technical]{stated}\n[forms]名称 | 招标技术要求 | 投标响应\n柜体 | {stated} | 略\n铰链 | {only_here} | 略"
+    judged = judge_example(text, library)
+    assert clause_of("柜体 |", judged.tender).role == Role.FORM
+    assert [(point.rule_id, verdict.outcome) for point, verdict in judged.findings()] == [("COMP-001", "contested")]
