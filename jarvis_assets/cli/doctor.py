@@ -117,7 +117,7 @@ def _fx(home: Home) -> Finding:
 
     ServiceChannel(NotifySettings.load(home)).check()
     faults = load_presets(home.root).faults
-    return ("broken", "; ".join(map(str, faults))) if faults else ("ok", "presets and delivery settings are valid")
+    return ("broken", "; ".join(faults.values())) if faults else ("ok", "presets and delivery settings are valid")
 
 
 def _workers(home: Home) -> Finding:
