@@ -82,7 +82,7 @@ def _with_requirements_in_forms(clauses: list[Clause], chunks: Sequence[Evidence
             if len(opening) == SHORTEST_REQUIREMENT and opening not in stated:
                 clause = clause.model_copy(update={"role": Role.REQUIREMENT, "certain": False})
         elif clause.role == Role.FORM and chunk.row == 1:
-            columns |= {table: at for at, cell in enumerate(chunk.cells) if _BUYERS_COLUMN.fullmatch(tidy(cell))}
+            columns.update((table, at) for at, cell in enumerate(chunk.cells) if _BUYERS_COLUMN.fullmatch(tidy(cell)))
         mended.append(clause)
     return mended
 

@@ -17,6 +17,7 @@ from jarvis_assets.tender.tender import Tender
 
 LONGEST_WORDS = 60
 NEIGHBOURS = 4
+REACH = 200
 # A sentence is judged at its first few matches only, so that time stays linear however long it is.
 MATCHES_PER_SENTENCE = 8
 
@@ -107,7 +108,9 @@ class Matcher:
 
         if condition.within == Scope.AROUND:
             text, (start, end) = sentence.text, words
-            return found_in(f"{text[:start]}‹{text[start:end]}›{text[end:]}")
+            return found_in(
+                f"{text[max(start - REACH, 0) : start]}‹{text[start:end][:REACH]}›{text[end : end + REACH]}"
+            )
         if condition.within == Scope.PHRASE:
             return found_in(sentence.text[slice(*phrase_around(sentence.text, words))])
         if condition.within == Scope.SENTENCE:

@@ -31,7 +31,7 @@ class Scope(StrEnum):
     """Where a condition is looked for, from the narrowest to the widest."""
 
     AROUND = "around"
-    """The offending words between ‹ and ›, with their sentence on either side."""
+    """The offending words between ‹ and ›, with up to 200 characters of their sentence on either side."""
     PHRASE = "phrase"
     """From the comma before the words to the comma after them."""
     SENTENCE = "sentence"
