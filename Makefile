@@ -30,4 +30,4 @@ setup: .venv/installed
 
 # Needs uv. Pins stay as they are unless pyproject.toml rules them out.
 lock:
-	uv pip compile pyproject.toml --extra dev --extra workers --universal --python-version 3.11 --no-header --no-annotate --quiet -o requirements.lock
+	uv pip compile pyproject.toml --extra dev --extra workers --extra semantic --universal --python-version 3.11 --no-header --no-annotate --quiet -o requirements.lock

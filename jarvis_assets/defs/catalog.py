@@ -1,23 +1,18 @@
 """Every table and view of the warehouse."""
 
-import importlib
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from dbt_like_sql.loader import Name, Query, buildable, models
 from jarvis_assets.core.ids import content_id
+from jarvis_assets.defs.fx.tables import FX
+from jarvis_assets.defs.research.tables import RESEARCH
 from jarvis_assets.defs.tables import DECISIONS, CaseTables
 from jarvis_assets.defs.tender.tables import TENDER
 from resources.home import Home
 from resources.warehouse.store import Warehouse
 from resources.warehouse.tables import Catalog, Table
-
-
-def _workflows() -> list[CaseTables]:
-    present = [name for name in ("research", "fx") if (Path(__file__).parent / name / "tables.py").exists()]
-    return [TENDER, *(getattr(importlib.import_module(f"jarvis_assets.defs.{n}.tables"), n.upper()) for n in present)]
 
 
 def concepts_of(catalog: Catalog) -> dict[str, list[Name]]:
@@ -29,7 +24,7 @@ def concepts_of(catalog: Catalog) -> dict[str, list[Name]]:
 
 @cache
 def whole_catalog() -> Catalog:
-    return _catalog([table for tables in _workflows() for table in tables.all()], list(models().values()))
+    return _catalog([table for tables in (TENDER, RESEARCH, FX) for table in tables.all()], list(models().values()))
 
 
 @cache
