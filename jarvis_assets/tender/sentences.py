@@ -78,7 +78,7 @@ class Corpus:
 
 
 def sentences_of(chunks: Sequence[EvidenceChunk], clauses: Mapping[str, Clause]) -> list[Sentence]:
-    sentences = []
+    sentences: list[Sentence] = []
     lead_in = ""
     for chunk, cells in _labelled_cells(chunks):
         folded = fold_width(chunk.text)
@@ -107,7 +107,9 @@ def _follows(lead_in: str, sentences: Sequence[Sentence]) -> bool:
 def _labelled_cells(chunks: Sequence[EvidenceChunk]) -> Iterator[tuple[EvidenceChunk, list[tuple[int, int, str]]]]:
     """Each chunk with the spans of its cells and their labels. A paragraph is one cell."""
     headings: dict[tuple[str, ...], str] = {}
-    table, header, above = None, [], []
+    table = None
+    header: list[str] = []
+    above: list[str] = []
     for chunk in chunks:
         if chunk.headings not in headings:
             headings[chunk.headings] = "\n".join(tidy(heading[:LONGEST_LEAD_IN]) for heading in chunk.headings[-2:])
