@@ -4,6 +4,7 @@ import atexit
 import gc
 import importlib
 import io
+import os
 import sys
 
 import click
@@ -78,5 +79,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Importing Dagster makes millions of objects that never die; looking through them costs a fifth of a review.
     gc.set_threshold(200_000, 20, 20)
+    # NumPy only measures pictures here, and its idle threads would spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)
     jarvis(prog_name="jarvis")

@@ -17,7 +17,7 @@ CONNECTION_CONFIG = {
     "threads": "1",
 }
 # Files stay readable by DuckDB 1.x clients. Small row groups, since each write recompresses a table's last one.
-FILE_OPTIONS = "storage_version 'v1.0.0', row_group_size 4096"
+FILE_OPTIONS = "storage_version 'v1.0.0', row_group_size 2048"
 
 
 def literal(text: object) -> str:
