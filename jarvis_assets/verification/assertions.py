@@ -100,9 +100,12 @@ def _subjects(clause: Clause, sentence: str, runs: Sequence[Run]) -> tuple[Subje
     parts = tuple(subject_of(group, sentence) for group in groups if any(token.kind in NAMING for token in group))
     periods = sum(token.kind == Kind.PERIOD for token in clause.tokens)
     listed = periods < 2 and any(len(run.numbers) == len(parts) for run in runs)
-    if len(parts) > 1 and (listed or clause.has(Kind.SUM) or all(part.metrics for part in parts)):
+    contrasts = len(parts) == 2 and any(token.text == "difference" for token in clause.tokens)
+    each_moves = all(part.metrics for part in parts) and [len(run.numbers) for run in runs] != [1]
+    if len(parts) > 1 and (listed or contrasts or each_moves or clause.has(Kind.SUM)):
         return tuple(replace(part, parent=clause.has(Kind.PARENT)) for part in parts)
-    return (subject_of(clause.own, sentence),)
+    whole = subject_of(clause.own, sentence)
+    return (replace(whole, parts=parts) if len(parts) > 1 else whole,)
 
 
 def _for_its_turn(seed: Assertion, run: Run, runs: Sequence[Run]) -> Assertion:
@@ -116,6 +119,8 @@ def _for_its_turn(seed: Assertion, run: Run, runs: Sequence[Run]) -> Assertion:
 def _spread(seed: Assertion, run: Run, companies: Sequence[Token], *, adds_up: bool) -> list[Assertion]:
     """Pairs listed numbers with the subjects, periods or companies listed beside them."""
     seed = replace(seed, role=run.role, sign=run.sign)
+    if len(seed.subjects) == 2 and len(run.numbers) == 1 and run.sign and run.sign.text == "difference":
+        seed = replace(seed, subjects=seed.subjects[:1], rival=seed.subjects[1])
     if seed.rival and run.role == Role.LEVEL:
         seed = replace(seed, subjects=(seed.rival,) if run.is_base else seed.subjects, rival=None)
     lists = [

@@ -16,7 +16,7 @@ from jarvis_assets.financials.records import Scope
 from jarvis_assets.financials.tables import Row, Table, tables_of
 from jarvis_assets.retrieval.terms import has_han
 from jarvis_assets.verification.companies import Company
-from jarvis_assets.verification.grids import grid_columns
+from jarvis_assets.verification.grids import GridColumn, grid_columns
 from jarvis_assets.verification.periods import Span, When, find_periods, period_label
 from jarvis_assets.verification.records import Proof
 from jarvis_assets.verification.sentences import sentence_spans
@@ -29,7 +29,7 @@ _ASIDE = re.compile(
 )
 _UNSCALED = re.compile(r"(?i)per (?:\w+ ){0,2}(?:share|unit)|price|每股|人数|数量|number of|%|\brat(?:e|io)\b|率|比例")
 _CAPTION_LINES = 7
-_MOST_UNSAID_WORDS = 2
+_MOST_UNSAID_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -76,14 +76,16 @@ class CellBook:
     def values(self, subject: Subject, when: When) -> list[Value]:
         """From the rows that say no more than the subject and, with what stands above them, no less."""
         wanted = subject.words - listed_words("optional")
-        is_bare_metric = len(wanted) == 1 and min(wanted).startswith("#")
+        is_bare_metric = len(wanted) == 1 and _names_metric(wanted)
         if is_bare_metric and subject.words & listed_words("parts"):
             return []
+        vague = listed_words("framing") - listed_words("narrowing") if not _names_metric(wanted) else frozenset()
         near = {key: series for word in sorted(subject.words) for key, series in self._by_word.get(word, {}).items()}
         found = [
             (series, _value(series, dated, subject))
             for series in near.values()
-            if _accounts_for(series, wanted - series.label) and _may_go_unsaid(series.label - subject.words, wanted)
+            if _accounts_for(series, wanted - series.label - vague)
+            and _may_go_unsaid(series.label - subject.words, wanted)
             for dated in series.cells
             if dated.parent == subject.parent and when.covers(dated.span)
         ]
@@ -96,34 +98,39 @@ class CellBook:
         values = [
             replace(value, firm=value.firm and exact and wanted <= series.label | series.section, guessed=not exact)
             for series, value in found
-            for exact in [series.label <= subject.words]
+            for exact in [series.label <= subject.words and _accounts_for(series, wanted - series.label)]
         ]
         return sorted(values, key=lambda value: (not value.firm, value.guessed))
 
     def _series(self, table: Table, file: str) -> Iterator[_Series]:
         grid = [] if table.layout and len(table.layout.columns) > 1 else grid_columns(table)
-        caption = self._words(_caption(table))
+        caption = self._words(_caption(table)) - self._words(" ".join(column.name for column in grid))
         for row, name, section in _named_rows(table):
-            own = self._words(_ASIDE.sub(" ", name))
-            above = self._words(f"{section} {' '.join(_ASIDE.findall(name))}") | set(stems(name))
-            if any(token.kind in SIGNS for token in self._lexicon.label(_ASIDE.sub(" ", name))[:1]):
+            dates = [found for found in find_periods(folded(name)) if found[2].month] if grid else []
+            undated = name[: dates[0][0]] + name[dates[0][1] :] if len(dates) == 1 else name
+            tokens = self._lexicon.label(_ASIDE.sub(" ", undated))
+            if tokens and tokens[0].kind in SIGNS:
                 continue
+            own = self._words(_ASIDE.sub(" ", undated))
+            above = self._words(f"{section} {' '.join(_ASIDE.findall(name))}") | set(stems(name))
             if (
                 not grid
                 and (cells := self._dated(table, row))
                 and (label := own or self._words(_ASIDE.sub(" ", section)))
             ):
                 yield _Series(file, table, row, id(row), name or section, cells, label, above, caption)
-            named: dict[str, list[_Dated]] = defaultdict(list)
-            for column in grid if grid and len(row.cells) > grid[-1].index else ():
-                span = self._company.span_of(column.when)
-                named[column.name] += [_Dated(row.cells[column.index], span)] if span else []
-            for heading, cells in named.items():
+            for heading, cells in self._by_column(grid, row, dates[0][2] if len(dates) == 1 else None).items():
                 if label := own | self._words(_ASIDE.sub(" ", heading)):
-                    # Each year may have a table of its own.
-                    key = (file, name, section, heading)
-                    others = caption - self._words(" ".join(named))
-                    yield _Series(file, table, row, key, f"{name}, {heading}", cells, label, above, others)
+                    # Each year may have a row or a table of its own.
+                    key = (file, own, section, heading)
+                    yield _Series(file, table, row, key, f"{name}, {heading}", cells, label, above, caption)
+
+    def _by_column(self, grid: Sequence[GridColumn], row: Row, dated: When | None) -> dict[str, list[_Dated]]:
+        cells: dict[str, list[_Dated]] = defaultdict(list)
+        for column in grid if grid and len(row.cells) > grid[-1].index else ():
+            if (when := dated or column.when) and (span := self._company.span_of(when)):
+                cells[column.name].append(_Dated(row.cells[column.index], span))
+        return cells
 
     def _dated(self, table: Table, row: Row) -> list[_Dated]:
         if not table.layout:
@@ -177,10 +184,14 @@ def _named_rows(table: Table) -> Iterator[tuple[Row, str, str]]:
             section = ""
 
 
+def _names_metric(words: frozenset[str]) -> bool:
+    return any(word.startswith("#") for word in words)
+
+
 def _accounts_for(series: _Series, rest: frozenset[str]) -> bool:
     """A caption cannot lend a metric to a row that stands under another."""
     from_caption = rest - series.section
-    if any(word[0] == "#" for word in from_caption) and any(word[0] == "#" for word in series.section | series.label):
+    if _names_metric(from_caption) and _names_metric(series.section | series.label):
         return False
     return from_caption <= series.caption
 
@@ -190,7 +201,7 @@ def _may_go_unsaid(unsaid: frozenset[str], wanted: frozenset[str]) -> bool:
     if not unsaid:
         return True
     telling = unsaid & (listed_words("narrowing") | listed_words("pivots")) or any(map(has_han, unsaid))
-    return not telling and len(unsaid) <= min(_MOST_UNSAID_WORDS, len(wanted) - 1) and min(unsaid)[0] != "#"
+    return not telling and len(unsaid) <= min(_MOST_UNSAID_WORDS, len(wanted) - 1) and not _names_metric(unsaid)
 
 
 def _value(series: _Series, dated: _Dated, subject: Subject) -> Value:

@@ -133,4 +133,5 @@ def _leads_into(clause: Clause, piece: Clause, following: Clause | None) -> bool
     """Whether a lone period opens the next clause rather than closing this one."""
     opens_next = following is not None and following.names_something and following.tokens[0].kind == Kind.PAUSE
     is_lone = piece.has(Kind.PERIOD) and not piece.predicates and piece.tokens[0].text != "("
-    return opens_next and is_lone and clause.has(Kind.NUMBER) and clause.has(Kind.PERIOD)
+    is_base = piece.has(Kind.VERSUS, Kind.FROM) and clause.has(*SIGNS)
+    return opens_next and is_lone and not is_base and clause.has(Kind.NUMBER) and clause.has(Kind.PERIOD)

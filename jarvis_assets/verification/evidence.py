@@ -91,6 +91,8 @@ class Evidence:
         found += self._cells[company.name].values(subject, when)[:_MOST_CANDIDATES]
         if not subject.metrics:
             found += self.prose.values(subject, when, company)
+        if subject.parts:
+            found += [replace(value, guessed=True) for value in self.values(company, subject.parts, [when], language)]
         if all(value.guessed for value in found) and (marks := subject.words & {"margin", "率"}):
             profit = replace(subject, words=subject.words - marks)
             margins = combine(

@@ -14,23 +14,28 @@ _HEADER_LINES = 5
 class GridColumn:
     index: int
     name: str
-    when: When
+    when: When | None
+    """None where each row names its own date, as in a table of movements."""
 
 
 def grid_columns(table: Table) -> list[GridColumn]:
-    """Either one period for the whole table, or the same years under each name. Anything else gives no columns."""
+    """At most one period for the whole table, or the same years under each name. Anything else gives no columns."""
     width = max(len(row.cells) for row in table.rows)
     lines = [[cell.strip(" \u200b") for cell in line.text.split("|")] for line in table.above[-_HEADER_LINES:]]
     lines = [[cell for cell in line if cell] for line in lines]
     dated = [[when for cell in line for _, _, when in find_periods(folded(cell))] for line in lines]
     undated = [line for line, whens in zip(lines, dated, strict=True) if len(line) > 1 and not whens]
     years = next((own for whens in reversed(dated) if (own := [when for when in whens if when.year])), [])
-    if not undated or not years:
+    if not undated:
         return []
     names = undated[-1]
-    if len({when.order for when in years}) == 1:
+    if len({when.order for when in years}) < 2:
         fits = len(names) - width in (0, 1)
-        return [GridColumn(index, name, years[0]) for index, name in enumerate(names[-width:])] if fits else []
+        return (
+            [GridColumn(index, name, next(iter(years), None)) for index, name in enumerate(names[-width:])]
+            if fits
+            else []
+        )
     return _years_under_names(names, years, _shape(lines), width)
 
 

@@ -119,7 +119,7 @@ def _is_cut_off(sign: Token, cues: Sequence[Token], clause: Clause) -> bool:
     is_verb = any(token.kind in NAMING and token.start < sign.start for token in clause.tokens)
     breaks = [token for token in cues[cues.index(sign) :] if token.kind in (Kind.PAUSE, Kind.AND)]
     return any(token.text != ":" for token in breaks) and (
-        is_verb or cues[-1].kind in NAMING or sign.text in ("up", "down")
+        is_verb or sign.text in ("up", "down")
     )
 
 

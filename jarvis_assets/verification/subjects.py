@@ -20,6 +20,8 @@ class Subject:
     parent: bool = False
     modifiers: frozenset[str] = frozenset()
     """The words that lead up to a metric's name and narrow it, as "overseas" does revenue."""
+    parts: tuple["Subject", ...] = ()
+    """Of "A and B", which may be one row's label or the sum of two."""
 
 
 @cache

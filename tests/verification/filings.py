@@ -89,6 +89,13 @@ Segment results were as follows (in millions):
 | | 2024 | 2023 | 2024 | 2023 | 2024 | 2023 |
 | Net sales | $5,106 | $4,480 | $3,336 | $3,195 | $8,442 | $7,675 |
 | Freight costs | 212 | 187 | 143 | 151 | 355 | 338 |
+
+Stock option activity was as follows:
+| | Shares | Weighted Average Exercise Price |
+| Outstanding at June 30, 2023 | 512,400 | $18.25 |
+| Granted | 90,100 | 24.10 |
+| Outstanding at June 30, 2024 | 602,500 | $19.12 |
+| Exercisable at June 30, 2024 | 301,750 | $16.40 |
 \fCONSOLIDATED STATEMENTS OF OPERATIONS
 (In millions, except per share amounts)
 | Year Ended June 30, |
