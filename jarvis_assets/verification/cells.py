@@ -16,7 +16,7 @@ from jarvis_assets.financials.records import Scope
 from jarvis_assets.financials.tables import Row, Table, tables_of
 from jarvis_assets.retrieval.terms import has_han
 from jarvis_assets.verification.companies import Company
-from jarvis_assets.verification.grids import GridColumn, grid_columns
+from jarvis_assets.verification.grids import GridColumn, grid_columns, regrouped
 from jarvis_assets.verification.periods import Span, When, find_periods, period_label
 from jarvis_assets.verification.records import Proof
 from jarvis_assets.verification.sentences import sentence_spans
@@ -67,7 +67,7 @@ class CellBook:
         for document in documents:
             tables = tables_of(lines_of(document))
             if calendar := calendar_of(document, tables):
-                for table in tables:
+                for table in regrouped(tables):
                     table.lay_out(calendar)
                     for series in self._series(table, document.name):
                         for word in series.label:

@@ -118,9 +118,7 @@ def _is_cut_off(sign: Token, cues: Sequence[Token], clause: Clause) -> bool:
     """In "profit fell, and was 5" the 5 is a level; in "the fall in profit, in 2024, was 5" it is the fall."""
     is_verb = any(token.kind in NAMING and token.start < sign.start for token in clause.tokens)
     breaks = [token for token in cues[cues.index(sign) :] if token.kind in (Kind.PAUSE, Kind.AND)]
-    return any(token.text != ":" for token in breaks) and (
-        is_verb or sign.text in ("up", "down")
-    )
+    return any(token.text != ":" for token in breaks) and (is_verb or sign.text in ("up", "down"))
 
 
 def _restates(run: Run, cues: Sequence[Token]) -> bool:
