@@ -20,7 +20,7 @@ from jarvis_assets.verification.grids import GridColumn, grid_columns, regrouped
 from jarvis_assets.verification.periods import Span, When, find_periods, period_label
 from jarvis_assets.verification.records import Proof
 from jarvis_assets.verification.sentences import sentence_spans
-from jarvis_assets.verification.subjects import Subject, listed_words, words_of
+from jarvis_assets.verification.subjects import Subject, listed_words, names_metric, words_of
 from jarvis_assets.verification.tokens import SIGNS, Lexicon, folded, stems
 from jarvis_assets.verification.values import Value
 
@@ -76,10 +76,10 @@ class CellBook:
     def values(self, subject: Subject, when: When) -> list[Value]:
         """From the rows that say no more than the subject and, with what stands above them, no less."""
         wanted = subject.words - listed_words("optional")
-        is_bare_metric = len(wanted) == 1 and _names_metric(wanted)
+        is_bare_metric = len(wanted) == 1 and names_metric(wanted)
         if is_bare_metric and subject.words & listed_words("parts"):
             return []
-        vague = listed_words("framing") - listed_words("narrowing") if not _names_metric(wanted) else frozenset()
+        vague = listed_words("framing") - listed_words("narrowing") if not names_metric(wanted) else frozenset()
         near = {key: series for word in sorted(subject.words) for key, series in self._by_word.get(word, {}).items()}
         found = [
             (series, _value(series, dated, subject))
@@ -184,14 +184,10 @@ def _named_rows(table: Table) -> Iterator[tuple[Row, str, str]]:
             section = ""
 
 
-def _names_metric(words: frozenset[str]) -> bool:
-    return any(word.startswith("#") for word in words)
-
-
 def _accounts_for(series: _Series, rest: frozenset[str]) -> bool:
     """A caption cannot lend a metric to a row that stands under another."""
     from_caption = rest - series.section
-    if _names_metric(from_caption) and _names_metric(series.section | series.label):
+    if names_metric(from_caption) and names_metric(series.section | series.label):
         return False
     return from_caption <= series.caption
 
@@ -201,7 +197,7 @@ def _may_go_unsaid(unsaid: frozenset[str], wanted: frozenset[str]) -> bool:
     if not unsaid:
         return True
     telling = unsaid & (listed_words("narrowing") | listed_words("pivots")) or any(map(has_han, unsaid))
-    return not telling and len(unsaid) <= min(_MOST_UNSAID_WORDS, len(wanted) - 1) and not _names_metric(unsaid)
+    return not telling and len(unsaid) <= min(_MOST_UNSAID_WORDS, len(wanted) - 1) and not names_metric(unsaid)
 
 
 def _value(series: _Series, dated: _Dated, subject: Subject) -> Value:

@@ -91,7 +91,7 @@ def _check_clauses(
     parts: list[Part] = []
     narrowed = False
     for clause in clauses:
-        text = sentence[clause.tokens[0].start : clause.tokens[-1].end].strip(" ,;，；。.")
+        text = clause.text_in(sentence)
         effect = context.subjects
         assertions, context = assertions_of(clause, sentence, context)
         if not clause.predicates and words_of(clause.tokens) <= listed_words("framing"):
@@ -99,8 +99,8 @@ def _check_clauses(
         own = [Ruling(assertion, clause, text, evidence, say, narrowed).part() for assertion in assertions]
         numeric = clause.has(Kind.NUMBER)
         is_open = worst(part.verdict for part in own) == Finding.UNVERIFIABLE and not (numeric and own)
-        if is_open and (proof := evidence.prose.saying(clause, text, replace(context, subjects=effect))):
-            own = [as_printed(text, proof, say)]
+        if is_open and (match := evidence.prose.saying(clause, sentence, replace(context, subjects=effect))):
+            own = [as_printed(text, match[0], say, lacking=match[1])]
         parts += own or [_unsaid(text, say, numeric=numeric)]
         narrowed |= any(
             (numeric and not subject.metrics) or bool(subject.modifiers or subject.words & listed_words("parts"))

@@ -21,6 +21,9 @@ class Clause:
     def has(self, *kinds: Kind) -> bool:
         return any(token.kind in kinds for token in self.tokens)
 
+    def text_in(self, sentence: str) -> str:
+        return sentence[self.tokens[0].start : self.tokens[-1].end].strip(" ,:;，：；。.")
+
     @property
     def predicates(self) -> bool:
         return self.has(Kind.NUMBER, *SIGNS)
@@ -73,6 +76,8 @@ def clauses_of(tokens: Sequence[Token], sentence: str, in_files: Callable[[str],
     clauses: list[Clause] = []
     for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
         if clauses and _continues(clauses[-1], piece, following, listing):
+            if not clauses[-1].names_something and not clauses[-1].predicates:
+                clauses[-1].sets_scene = piece.sets_scene  # "In 2024," sets a period, not a scene.
             clauses[-1].tokens += piece.tokens
         else:
             clauses.append(piece)

@@ -1,5 +1,6 @@
 """The verdict on one assertion, and its reason."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from jarvis_assets.verification.assertions import Assertion
@@ -19,8 +20,9 @@ _REASONS = {
 }
 
 
-def as_printed(text: str, proof: Proof, say: Wording) -> Part:
+def as_printed(text: str, proof: Proof, say: Wording, lacking: Sequence[str] = ()) -> Part:
     reason = f"{say('printed', quote=' '.join(proof.quote.split()))} ({say.place(proof)})"
+    reason += f" {say('lacking', words=', '.join(lacking))}" if lacking else ""
     return Part(text=text, verdict=Finding.SUPPORTED, reason=reason, sources=(proof,))
 
 

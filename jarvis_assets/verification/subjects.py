@@ -39,6 +39,10 @@ def words_of(tokens: Sequence[Token]) -> frozenset[str]:
     )
 
 
+def names_metric(words: frozenset[str]) -> bool:
+    return any(word.startswith("#") for word in words)
+
+
 def subject_of(tokens: Sequence[Token], sentence: str) -> Subject:
     named = _telling(tokens)
     meanings = {token.meanings for token in named}

@@ -42,3 +42,8 @@ def test_a_report_sentence_is_checked_against_the_figures_and_only_the_passages_
         "contradicted",
     ]
     assert check_statements(statements[:1], whole.citing([]))[0].verdict == "unverifiable"
+
+
+def test_a_paraphrase_names_the_words_that_its_passage_lacks():
+    found = check("Wholesale revenue rose 14% in 2024 due to brisk demand for solar lamps.", "en.txt")
+    assert (found.verdict, found.reason.endswith("does not use the words: brisk.")) == ("supported", True)
