@@ -11,7 +11,7 @@ from resources.market.records import FormatError
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _CLOCK = re.compile(r"T?(\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([AP]M)? ?(Z|UTC|[+-]\d\d:?\d\d)?", re.IGNORECASE)
-_NUMBER = re.compile(r"[+-]?(\d{1,15}(\.\d{0,30})?|\.\d{1,30})([eE][+-]?\d)?")
+_NUMBER = re.compile(r"[+-]?(\d{1,15}(\.\d{0,30})?|\.\d{1,30})([eE][+-]?0{0,2}\d)?")
 _GROUPED = re.compile(r"[+-]?\d{1,3}(,\d{2,3})*,\d{3}(\.\d*)?")
 _DECIMAL_COMMA = re.compile(r"[+-]?(0,\d+|[\d. ]+,(\d{1,2}|\d{4,}))")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
@@ -24,8 +24,10 @@ def days_of(cells: Sequence[str]) -> list[date | None]:
     day_first, month_first = ([reading[order] for reading in readings] for order in (0, 1))
     if day_first == month_first:
         return day_first
-    if _oddity(day_first) == _oddity(month_first):
-        cell = next(cell for cell, (one, other) in zip(cells, readings, strict=True) if one != other)
+    one, other = _oddity(day_first), _oddity(month_first)
+    # The first days of one January read equally well as the first of each month.
+    if one == other or (one[0] == other[0] and 1 in (_years_if_monthly(day_first), _years_if_monthly(month_first))):
+        cell = next(cell for cell, reading in zip(cells, readings, strict=True) if reading[0] != reading[1])
         raise FormatError(f"the date {cell} could be day first or month first; save dates as year-month-day")
     return min(day_first, month_first, key=_oddity)
 
@@ -65,9 +67,12 @@ def _oddity(days: Sequence[date | None]) -> tuple[int, int]:
     """Impossible dates first; then, since rows follow one another closely, the distance that the column travels."""
     known = [day for day in days if day]
     steps = sum(abs((later - earlier).days) for earlier, later in pairwise(known))
-    monthly = len(set(known)) > 2 and all(day.day == 1 for day in known)
-    weekdays_only = all(day.weekday() < 5 for day in known)
-    return len(days) - len(known), 0 if monthly and not weekdays_only else steps
+    return len(days) - len(known), 0 if _years_if_monthly(days) else steps
+
+
+def _years_if_monthly(days: Sequence[date | None]) -> int:
+    known = [day for day in days if day]
+    return len({day.year for day in known}) if all(day.day == 1 for day in known) else 0
 
 
 def _readings(cell: str) -> tuple[date | None, date | None]:

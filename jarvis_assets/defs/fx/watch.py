@@ -135,10 +135,11 @@ class Watched:
 
 def watch_once(home: Home) -> Watched:
     """A real run of the watch in this process, asking every source."""
-    instance = open_instance(home)
     everything = {"ops": {f"fx__{key.path[1]}": {"config": {"everything": True}} for key in (RATE_QUOTES, NEWS_ITEMS)}}
-    result = run_job(on_platform(watch_definitions()).resolve_job_def("fx_watch"), instance, run_config=everything)
-    raise_if_failed(result, instance)
+    with open_instance(home) as instance:
+        job = on_platform(watch_definitions()).resolve_job_def("fx_watch")
+        result = run_job(job, instance, run_config=everything)
+        raise_if_failed(result, instance)
     polls: list[dict[str, Any]] = [
         {name: entry.value for name, entry in result.asset_materializations_for_node(node)[0].metadata.items()}
         for node in everything["ops"]
