@@ -33,7 +33,7 @@ def rows_of(path: Path) -> list[dict[str, str]]:
 
 def contents_of(path: Path) -> set[tuple[object, ...]]:
     contents = read_file(path)
-    values = {(*each[:6], f"{each.value:.10g}".rstrip("0").rstrip(".")) for each in contents.observations}
+    values = {(*each[:6], f"{float(each.value):.10g}") for each in contents.observations}
     return {*values, *((each.bank, each.published_at, "".join(each.text.split())) for each in contents.news)}
 
 

@@ -66,12 +66,18 @@ class _Shelf:
         if any(source.source_id == source_id for source in self.sources):
             return
         shared: dict[str, Any] = {"case_id": self.case_id, "source_id": source_id, "tier": tier}
-        described = {"name": name.en, "name_zh": name.zh, "role": role, "format": role, "characters": len(text)}
+        described: dict[str, Any] = {
+            "name": name.en,
+            "name_zh": name.zh,
+            "role": role,
+            "format": role,
+            "characters": len(text),
+        }
         self.sources.append(
             BriefSource(digest=digest_of(text.encode()), published_at=published_at, **shared, **described, **fields)
         )
         for position, (locator, words) in enumerate(passages):
-            placed = {
+            placed: dict[str, Any] = {
                 "chunk_id": content_id(source_id, position),
                 "file": name.en,
                 "position": position,

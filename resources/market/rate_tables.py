@@ -143,7 +143,7 @@ def read_bank_history(grid: Grid, at: int) -> Contents | None:
     stamp_days = dict(zip(stamps, days_of(list(stamps.values())), strict=True))
     for line, day, row in table.dated_rows(collected):
         stamped_on = stamp_days[line]
-        quoted_at = stamped_on and moment_on(stamped_on, stamps[line], BEIJING)
+        quoted_at = moment_on(stamped_on, stamps[line], BEIJING) if stamped_on else None
         quoted_at = quoted_at or moment_on(day, row[collected], BEIJING)
         if quoted_at is None:
             table.skip(line, "it has no time of day")

@@ -9,6 +9,7 @@ from collections.abc import Collection
 from datetime import date
 from decimal import Decimal
 from importlib.util import find_spec
+from operator import itemgetter
 from pathlib import Path
 
 from resources.market import rate_tables
@@ -69,7 +70,10 @@ def embedded_history_file() -> Path:
 def embedded_history(currencies: Collection[str]) -> list[Observation]:
     with zipfile.ZipFile(embedded_history_file()) as archive:
         lines = archive.read(archive.namelist()[0]).decode("ascii").splitlines()
-    contents = rate_tables.read_ecb_history([line.split(",") for line in lines], 0, only=currencies)
+    # Two currencies are always kept, since that is how the table is recognised.
+    kept = {"Date", "USD", "JPY", *currencies}
+    columns = itemgetter(*(column for column, name in enumerate(lines[0].split(",")) if name in kept))
+    contents = rate_tables.read_ecb_history([list(columns(line.split(","))) for line in lines], 0, only=currencies)
     return contents.observations if contents else []
 
 

@@ -62,7 +62,7 @@ def _worries(dossier: Dossier, statement: BriefSource) -> Iterator[Finding]:
         for sentence in sentences(chunk.text)
         if any_of(lexicon().worry).search(sentence[0])
     ]
-    themes = {}
+    themes: dict[str, Citation] = {}
     for theme, words in lexicon().risk_themes.items():
         naming = (each for each in worried if any_of(words).search(each.quote(dossier.chunk[each.chunk_id])))
         if len(themes) < _MOST_THEMES and (citation := next(naming, None)):
