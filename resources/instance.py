@@ -1,5 +1,6 @@
 """The home's own Dagster instance."""
 
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,6 +35,10 @@ def open_instance(home: Home) -> dg.DagsterInstance:
         file = folder / "dagster.yaml"
         if not file.exists() or file.read_text(encoding="utf-8") != text:
             write_whole(file, text.encode())
+        if not (folder / INSTANCE_MARK).exists():
+            # A first start that was killed may have left tables half made.
+            for name in ("history", "schedules"):
+                shutil.rmtree(folder / name, ignore_errors=True)
         instance = dg.DagsterInstance.from_config(str(folder))
         if scale_out.enabled or not (folder / INSTANCE_MARK).exists():
             _ = instance.event_log_storage, instance.run_storage, instance.schedule_storage
@@ -58,6 +63,7 @@ def _configuration(folder: Path, scale_out: ScaleOut) -> dict[str, Any]:
 
     local = {
         "run_storage": storage("RunStorage", "history"),
+        "schedule_storage": storage("ScheduleStorage", "schedules"),
         "event_log_storage": storage("EventLogStorage", "history", "runs"),
     }
     overrides = folder / "overrides.yaml"

@@ -8,7 +8,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -17,7 +17,11 @@ import sqlalchemy
 from dagster import EventLogEntry
 from dagster._core.storage.event_log import SqliteEventLogStorage
 from dagster._core.storage.runs import SqliteRunStorage
+from dagster._core.storage.schedules import SqliteScheduleStorage
+from dagster._core.storage.sqlite import create_db_conn_string
 from filelock import FileLock
+
+from resources.home import INSTANCE_MARK
 
 
 @lru_cache(maxsize=8)
@@ -44,6 +48,13 @@ class EventLogStorage(SqliteEventLogStorage):
             with engine.begin() as connection:
                 yield connection
 
+    def has_table(self, table_name: str) -> bool:
+        return table_name in self._index_tables
+
+    @cached_property
+    def _index_tables(self) -> list[str]:
+        return sqlalchemy.inspect(_engine(self.conn_string_for_shard("index"))).get_table_names()
+
     def _create_like_index(self, path: Path) -> None:
         """Each run has a file with the index's tables. Asking Alembic for them would load every migration."""
         with closing(sqlite3.connect(self.path_for_shard("index"), timeout=120)) as index:
@@ -66,12 +77,29 @@ class EventLogStorage(SqliteEventLogStorage):
         os.utime(self.path_for_shard(event.run_id))
 
 
-class RunStorage(SqliteRunStorage):
-    @classmethod
-    def from_config_value(cls, inst_data: Any, config_value: Any) -> "RunStorage":
-        return cls.from_local(inst_data=inst_data, **config_value)
+class _KeptOpen:
+    _conn_string: str
 
     @contextmanager
     def connect(self) -> Iterator[sqlalchemy.Connection]:
         with _engine(self._conn_string).begin() as connection:
             yield connection
+
+
+class RunStorage(_KeptOpen, SqliteRunStorage):
+    @classmethod
+    def from_config_value(cls, inst_data: Any, config_value: Any) -> "RunStorage":
+        return _opened(cls, config_value["base_dir"], "runs", inst_data)
+
+
+class ScheduleStorage(_KeptOpen, SqliteScheduleStorage):
+    @classmethod
+    def from_config_value(cls, inst_data: Any, config_value: Any) -> "ScheduleStorage":
+        return _opened(cls, config_value["base_dir"], "schedules", inst_data)
+
+
+def _opened(storage: Any, base_dir: str, name: str, inst_data: Any) -> Any:
+    """`from_local` creates the tables, and loads every migration to see whether it must."""
+    if (Path(base_dir).parent / INSTANCE_MARK).exists() and (Path(base_dir) / f"{name}.db").exists():
+        return storage(create_db_conn_string(base_dir, name), inst_data)
+    return storage.from_local(base_dir, inst_data=inst_data)
