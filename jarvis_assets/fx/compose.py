@@ -190,7 +190,8 @@ class _Page:
         dossier = self.brief.dossier
         observed = {dossier.chunk[each.chunk_id].source_id: each.observed_on for each in dossier.readings}
         for source_id in dict.fromkeys(each for block in blocks for each in block.source_ids):
-            source = self.brief.dossier.source[source_id]
+            source = dossier.source[source_id]
+            first = dossier.chunks_of(source)[0]
             name, day = (
                 Text(en=source.name, zh=source.name_zh),
                 observed.get(source_id) or (source.published_at and source.published_at.date()),
@@ -201,4 +202,4 @@ class _Page:
                 publisher=source.publisher,
                 day=day,
             )
-            yield self._block(BlockKind.REFERENCE, text, source_ids=(source_id,), url=source.url)
+            yield self._block(BlockKind.REFERENCE, text, url=source.url, **self._citing(first.chunk_id))

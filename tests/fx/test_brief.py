@@ -38,6 +38,8 @@ BEFORE, AFTER = at("2025-04-07 21:59"), at("2025-04-07 22:01")
 FILES = {
     "rba.csv": f'date,text\n2025-04-01,"{RBA_HOLD}"\n2025-04-08,"The Board decided to cut to 1 per cent."\n',
     "ore.csv": "observation_date,PIORECRUSDM\n2024-12-01,110\n2025-01-01,99\n2025-02-01,150\n",
+    # Released days after it is observed, so its two dates differ.
+    "dollar.csv": "observation_date,DTWEXBGS\n2025-03-21,120\n2025-03-28,125\n",
     "board.html": bank_board("443.21", "2025-04-07 20:00:00"),
     "news.xml": feed(
         *(("Australian dollar slides 2% on tariffs", f"https://outlet{n}.example/a", BEFORE) for n in range(10)),
