@@ -7,9 +7,9 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Annotated, Any, Protocol
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from jarvis_assets.core.datafiles import DataFile, load_shipped
 from jarvis_assets.core.records import Citation, EvidenceChunk, Row, Stance
@@ -48,9 +48,18 @@ class ModelReply(BaseModel):
     model_config = ConfigDict(frozen=True, extra="ignore", defer_build=True, coerce_numbers_to_str=True)
 
 
+def brief(characters: int) -> Any:
+    """For `Annotated`: tells the model a length, which a local server enforces. A longer reply is still valid."""
+    return Field(json_schema_extra={"maxLength": characters})
+
+
+def few(items: int) -> Any:
+    return Field(json_schema_extra={"maxItems": items})
+
+
 class Quote(ModelReply):
-    chunk_id: str
-    quote: str
+    chunk_id: Annotated[str, brief(40)]
+    quote: Annotated[str, brief(400)]
 
 
 class Prompt(DataFile):

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
+from typing import Annotated
 
-from jarvis_assets.core.asking import Asker, ModelReply, Quote, cite, load_prompt
+from jarvis_assets.core.asking import Asker, ModelReply, Quote, brief, cite, few, load_prompt
 from jarvis_assets.core.ids import content_id
 from jarvis_assets.core.records import Citation, EvidenceChunk, Stance
 from jarvis_assets.research.evidence import WORKFLOW, Evidence
@@ -23,16 +24,16 @@ _SHARED_TERMS = 0.2
 
 
 class Proposal(ModelReply):
-    headline: str
-    statement: str
-    reasoning: str
-    quotes: tuple[Quote, ...]
+    headline: Annotated[str, brief(80)]
+    statement: Annotated[str, brief(350)]
+    reasoning: Annotated[str, brief(450)]
+    quotes: Annotated[tuple[Quote, ...], few(3)]
     kind: InsightKind = InsightKind.FINDING
-    data_as_of: str | None = None
+    data_as_of: Annotated[str, brief(10)] | None = None
 
 
 class Proposals(ModelReply):
-    insights: tuple[Proposal, ...]
+    insights: Annotated[tuple[Proposal, ...], few(_EACH_DIMENSION)]
 
 
 def propose_insights(

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
-from typing import Literal
+from typing import Annotated, Literal
 
-from jarvis_assets.core.asking import Asker, ModelReply, load_prompt
+from jarvis_assets.core.asking import Asker, ModelReply, brief, few, load_prompt
 from jarvis_assets.core.datafiles import DataFile, load_shipped
 from jarvis_assets.core.text import fold_width, plain
 from jarvis_assets.research.policy import matches, policy
@@ -36,18 +36,18 @@ class Request:
 
 
 class AddedDimension(ModelReply):
-    key: str
-    title: str
-    query: str
+    key: Annotated[str, brief(30)]
+    title: Annotated[str, brief(60)]
+    query: Annotated[str, brief(100)]
 
 
 class SubjectProfile(ModelReply):
     kind: SubjectKind
     market: Literal["a_share", "hong_kong", "us", "other", "private", "unknown"] = "unknown"
-    ticker: str = ""
-    template: str = GENERAL
-    peers: tuple[str, ...] = ()
-    dimensions: tuple[AddedDimension, ...] = ()
+    ticker: Annotated[str, brief(10)] = ""
+    template: Annotated[str, brief(30)] = GENERAL
+    peers: Annotated[tuple[Annotated[str, brief(60)], ...], few(4)] = ()
+    dimensions: Annotated[tuple[AddedDimension, ...], few(_MOST_ADDED)] = ()
 
 
 class _Dimensions(DataFile):

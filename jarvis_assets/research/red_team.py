@@ -1,8 +1,9 @@
 """Challenges to an insight: from its sources' standing, from the filings, and from a model that did not write it."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
-from jarvis_assets.core.asking import Asker, ModelReply, Quote, load_prompt
+from jarvis_assets.core.asking import Asker, ModelReply, Quote, brief, few, load_prompt
 from jarvis_assets.core.records import Citation, EvidenceChunk, Severity, Stance
 from jarvis_assets.research.confidence import FOR
 from jarvis_assets.research.evidence import Evidence
@@ -21,14 +22,14 @@ _WEIGHED_PASSAGES = 8
 class ModelObjection(ModelReply):
     dimension: Angle
     severity: Severity
-    objection: str
-    quotes: tuple[Quote, ...] = ()
+    objection: Annotated[str, brief(350)]
+    quotes: Annotated[tuple[Quote, ...], few(2)] = ()
 
 
 class RedTeamReply(ModelReply):
-    objections: tuple[ModelObjection, ...]
-    falsification_path: str
-    search_words: str = ""
+    objections: Annotated[tuple[ModelObjection, ...], few(len(Angle))]
+    falsification_path: Annotated[str, brief(300)]
+    search_words: Annotated[str, brief(80)] = ""
 
 
 class Bearing(Quote):
@@ -36,7 +37,7 @@ class Bearing(Quote):
 
 
 class Bearings(ModelReply):
-    passages: tuple[Bearing, ...]
+    passages: Annotated[tuple[Bearing, ...], few(_WEIGHED_PASSAGES)]
 
 
 def attack_from_filings(insight: Insight, evidence: Evidence) -> Attack:

@@ -113,9 +113,12 @@ def _history(accounts: _Accounts) -> list[Block]:
             rows += [row, growth or (words("facts.yoy"), *[_BLANK] * len(accounts.ends))]
     caption = words("facts.caption", company=accounts.filings.company, period=period, unit=accounts.scale.name)
     blocks = [accounts.block(BlockKind.TABLE, caption, rows=(header, *rows))] if rows else []
-    suffixes = {Unit.PERCENT: "%", Unit.TIMES: "×", Unit.DAYS: ""}
-    named_ratios = ((name, catalogue().named(name)) for name in policy().report.ratios)
-    ratios = [row for name, n in named_ratios if (row := accounts.row(name, n.title(language), suffixes[n.unit]))]
+    ratios = []
+    for name in policy().report.ratios:
+        named = catalogue().named(name)
+        label = named.title(language) + words("facts.times") * (named.unit == Unit.TIMES)
+        if row := accounts.row(name, label, "%" * (named.unit == Unit.PERCENT)):
+            ratios.append(row)
     if ratios:
         blocks.append(accounts.block(BlockKind.TABLE, words("facts.ratios", period=period), rows=(header, *ratios)))
     return blocks
