@@ -43,7 +43,8 @@ def assertions_of(clause: Clause, sentence: str, context: Context) -> tuple[list
     named = {token.meanings or token.text: token for token in clause.tokens if token.kind == Kind.COMPANY}
     companies = list(named.values())
     runs = runs_of(clause, context.sign if clause.tokens[0].kind in (Kind.AND, Kind.PAUSE) else None)
-    subjects = _subjects(clause, sentence, runs) or context.subjects
+    # In "driven by an increase of 5" the 5 is a part of the change, not the change.
+    subjects = _subjects(clause, sentence, runs) or (() if clause.has(Kind.CAUSE) else context.subjects)
     dating = date_clause(clause, runs, context.when)
     company = companies[-1] if companies else context.company
     # An aside on another period ("a year earlier it was 5") does not change the period under discussion.

@@ -63,9 +63,11 @@ class CellBook:
     def __init__(self, company: Company, documents: Sequence[PagedDocument], lexicon: Lexicon) -> None:
         self._company = company
         self._lexicon = lexicon
+        self._usual_power = 0
         self._by_word: dict[str, dict[int, _Series]] = defaultdict(dict)
         for document in documents:
             tables = tables_of(lines_of(document))
+            self._usual_power = next((table.power for table in tables if table.title and table.power), 0)
             if calendar := calendar_of(document, tables):
                 for table in regrouped(tables):
                     table.lay_out(calendar)
@@ -100,6 +102,8 @@ class CellBook:
             for series, value in found
             for exact in [series.label <= subject.words and _accounts_for(series, wanted - series.label)]
         ]
+        # Notes often leave out the unit that the statements give once for all.
+        values += [_rescaled(value, self._usual_power) for value in values if value.unit_unknown and self._usual_power]
         return sorted(values, key=lambda value: (not value.firm, value.guessed))
 
     def _series(self, table: Table, file: str) -> Iterator[_Series]:
@@ -226,8 +230,16 @@ def _value(series: _Series, dated: _Dated, subject: Subject) -> Value:
         series=series.key,
         firm=not (row.page.from_ocr or dated.assumed or cell.value is None),
         superseded=dated.superseded,
+        unit_unknown=table.power is None and own_power is None and not unscaled and "元)" not in series.name,
         printed=printed,
     )
+
+
+def _rescaled(value: Value, power: int) -> Value:
+    [(name, proof)] = value.inputs
+    inputs = ((name, proof.model_copy(update={"value": plain_number(Decimal(proof.value or 0).scaleb(power))})),)
+    scaled = replace(value, amount=value.amount.scaleb(power), error=value.error.scaleb(power), inputs=inputs)
+    return replace(scaled, series=(value.series, power), firm=False, guessed=True)
 
 
 def _signed(value: Decimal, name: str, subject: Subject) -> Decimal:

@@ -71,10 +71,17 @@ def _check_sentence(text: str, evidence: Evidence, before: Context) -> tuple[lis
         return [Part(text=text, verdict=Finding.UNVERIFIABLE, reason=reason, numeric=numeric)], before
     clauses = _clauses(text, evidence)
     parts, after = _check_clauses(clauses, text, evidence, before)
-    if worst(part.verdict for part in parts) != Finding.UNVERIFIABLE:
+    verdict = worst(part.verdict for part in parts)
+    if verdict in (Finding.SUPPORTED, Finding.OUTDATED):
         return parts, after
-    if (not before.company or before.company.meanings) and (proof := evidence.prose.verbatim(text)):
+    proof = evidence.prose.verbatim(text) if not before.company or before.company.meanings else None
+    if proof and verdict == Finding.UNVERIFIABLE:
         return [as_printed(text, proof, say)], after
+    if proof and evidence.owner_of(proof.file):
+        reason = say("out_of_context", place=say.place(proof))
+        return [Part(text=text, verdict=Finding.UNVERIFIABLE, reason=reason, sources=(proof,), numeric=numeric)], after
+    if verdict == Finding.CONTRADICTED:
+        return parts, after
     # A filing mentions other companies in passing: a rival, or where a director once worked.
     if (stricter := _clauses(text, evidence, _PASSING_MENTIONS)) != clauses:
         misnamed, context = _check_clauses(stricter, text, evidence, before)

@@ -61,7 +61,9 @@ class Company:
 
 def companies_of(financials: Financials) -> dict[str, Company]:
     companies = {}
-    for name in dict.fromkeys(each.company for each in (*financials.filings, *financials.figures)):
+    for name in dict.fromkeys(
+        [each.company for each in financials.filings] + [each.company for each in financials.figures]
+    ):
         filings = [filing for filing in financials.filings if filing.company == name]
         figures = [figure for figure in financials.figures if figure.company == name]
         ends = [figure.period_end for figure in figures if figure.months] or [

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from jarvis_assets.core.quantities import PERCENT
+from jarvis_assets.core.quantities import PERCENT, Quantity
 from jarvis_assets.financials.metrics import catalogue
 from jarvis_assets.verification.assertions import Assertion
 from jarvis_assets.verification.companies import Company
@@ -108,43 +108,37 @@ def _direction(assertion: Assertion) -> int:
 
 def _fit(assertion: Assertion, value: Value) -> Fit | None:
     """None where the number and the value measure different things."""
-    direction = _direction(assertion)
-    if not assertion.number or not (quantity := assertion.number.quantity):
+    direction, number = _direction(assertion), assertion.number
+    if not number or not (quantity := number.quantity):
         return Fit.AGREES if value.amount * direction > 0 else Fit.DIFFERS
-    if is_other_currency(quantity, value.unit) and not (
-        is_dollar := assertion.number.text.startswith("$") and value.unit in ("HKD", "AUD")
-    ):
+    if number.text.startswith("$") and value.unit in ("HKD", "AUD"):
+        quantity = replace(quantity, unit=value.unit)
+    if is_other_currency(quantity, value.unit):
         # A converted amount cannot be checked, but the same digits in another currency are wrong.
         return Fit.DIFFERS if fit(abs(quantity.value), quantity.step, None, abs(value.amount)) == Fit.AGREES else None
-    written = in_unit(quantity, value.unit, bare_dollar=is_other_currency(quantity, value.unit) and is_dollar)
-    if written is None:
+    if not (written := in_unit(quantity, value.unit)):
         return None
     amount, step = written
-    amount = (
-        -abs(amount)
-        if direction < 0
-        else abs(amount)
-        if assertion.subjects[0].negative and not assertion.whole and assertion.role == Role.LEVEL
-        else amount
-    )
-    outcome = fit(amount, step, assertion.number.hedge, value.amount, value.error)
+    if direction < 0:
+        amount = -abs(amount)
+    elif assertion.subjects[0].negative and assertion.role == Role.LEVEL and not assertion.whole:
+        amount = abs(amount)  # "A loss of -5" is a loss of 5.
+    outcome = fit(amount, step, number.hedge, value.amount, value.error)
     if outcome == Fit.AGREES and value.amount * amount < 0:
         return Fit.DIFFERS
-    if outcome != Fit.DIFFERS:
-        return outcome
-    # "A change of 5%" may give the size alone, and a table's digits are often quoted without its unit.
-    unsigned = assertion.sign and not direction and fit(amount, step, None, abs(value.amount)) == Fit.AGREES
-    if unsigned and assertion.rival:
-        return Fit.AGREES
-    unscaled = (
-        quantity.unit not in RATE_UNITS and not quantity.power and (quantity.unit is None or value.printed is not None)
-    )
-    if unscaled and quantity.unit is None and value.printed == amount:
-        return Fit.AGREES if value.unit is None else Fit.UNCLEAR
-    unknown_scale = value.printed is not None and value.unit is None and quantity.unit not in RATE_UNITS
-    return (
-        Fit.UNCLEAR if unsigned or ((unscaled or unknown_scale) and _same_digits(amount, step, value)) else Fit.DIFFERS
-    )
+    # "A change of 5%" may give the size alone, and a difference between two items always does.
+    if outcome == Fit.DIFFERS and assertion.sign and not direction and fit(amount, step, None, -value.amount):
+        return Fit.AGREES if assertion.rival and fit(amount, step, None, -value.amount) == Fit.AGREES else Fit.UNCLEAR
+    return outcome or _fit_without_scale(quantity, amount, value)
+
+
+def _fit_without_scale(quantity: Quantity, amount: Decimal, value: Value) -> Fit:
+    """Where the statement or the table gives no unit, agreeing digits are no contradiction."""
+    if quantity.unit is None and value.unit is None and not quantity.power and value.printed == amount:
+        return Fit.AGREES  # A count, in a table of amounts in thousands.
+    quotes_digits = not quantity.power and (quantity.unit is None or value.printed is not None)
+    is_open = quantity.unit not in RATE_UNITS and (quotes_digits or value.unit_unknown)
+    return Fit.UNCLEAR if is_open and _same_digits(amount, quantity.step, value) else Fit.DIFFERS
 
 
 def _same_digits(amount: Decimal, step: Decimal, value: Value) -> bool:

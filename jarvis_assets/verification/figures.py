@@ -36,7 +36,8 @@ _UNITS = {Unit.PERCENT: PERCENT, Unit.TIMES: TIMES, Unit.DAYS: "day"}
 def metric_names() -> dict[str, tuple[str, ...]]:
     """Every name of a metric or ratio, with the metrics that it may mean."""
     known = catalogue()
-    names = {name: (key,) for key, named in (*known.ratios.items(), *known.metrics.items()) for name in named.names}
+    names: dict[str, tuple[str, ...]] = {name: (key,) for key, ratio in known.ratios.items() for name in ratio.names}
+    names |= {name: (key,) for key, metric in known.metrics.items() for name in metric.names}
     for keys, listed in shipped_words().names.items():
         own = dict.fromkeys((name for each in listed.split("|") for name in _spelled_out(each)), tuple(keys.split("|")))
         # Last in order, they win over any name that has the same stems.

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from jarvis_assets.documents.document import Document
 from jarvis_assets.documents.evidence import chunks_of
@@ -34,7 +35,7 @@ class DraftCheck:
     def draft(self) -> str:
         return self.document.name
 
-    @property
+    @cached_property
     def say(self) -> Wording:
         languages = Counter(Wording.like(check.text) for check in self.checks)
         return max(languages, key=languages.__getitem__, default=Wording("en"))

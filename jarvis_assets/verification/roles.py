@@ -127,7 +127,7 @@ def _restates(run: Run, cues: Sequence[Token]) -> bool:
     return marks <= {",", "or", "("} and (run.is_rate or "or" in marks)
 
 
-def _compares(run: Run, cues: Sequence[Token]) -> bool:
+def _compares(run: Run, cues: list[Token]) -> bool:
     if any(token.kind == Kind.YEARLY or (token.when and token.when.months_back) for token in cues + run.after[:1]):
         return True
     return any(token.kind == Kind.VERSUS for token in cues) and run.numbers[0].text[0] in "+-−"

@@ -44,12 +44,12 @@ def fit(amount: Decimal, step: Decimal, hedge: Kind | None, actual: Decimal, err
     return Fit.UNCLEAR if is_round or (hedge and gap < step) or gap < step / 2 + error else Fit.DIFFERS
 
 
-def in_unit(quantity: Quantity, unit: str | None, *, bare_dollar: bool = False) -> tuple[Decimal, Decimal] | None:
+def in_unit(quantity: Quantity, unit: str | None) -> tuple[Decimal, Decimal] | None:
     """The amount and its step in a value's unit, or None if the two measure different things."""
     conversions = {
         ("basis_point", POINTS): Decimal("0.01"),
-        (PERCENT, POINTS): 1,
-        (TIMES, PERCENT): 100,
+        (PERCENT, POINTS): Decimal(1),
+        (TIMES, PERCENT): Decimal(100),
         (PERCENT, TIMES): Decimal("0.01"),
     }
     factor = conversions.get((quantity.unit or "", unit or ""))
@@ -57,8 +57,7 @@ def in_unit(quantity: Quantity, unit: str | None, *, bare_dollar: bool = False) 
         return quantity.value * factor, quantity.step * factor
     unnamed = quantity.unit is None and unit not in (PERCENT, POINTS)
     unknown = unit is None and quantity.unit not in (PERCENT, POINTS, "basis_point")
-    same_dollar = bare_dollar and unit in ("HKD", "AUD")
-    return (quantity.value, quantity.step) if quantity.unit == unit or unnamed or unknown or same_dollar else None
+    return (quantity.value, quantity.step) if quantity.unit == unit or unnamed or unknown else None
 
 
 def is_other_currency(quantity: Quantity, unit: str | None) -> bool:

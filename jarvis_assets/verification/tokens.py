@@ -94,6 +94,9 @@ def stems(text: str) -> tuple[str, ...]:
     return tuple(stem(unit) for unit in _UNIT.findall(folded(text)))
 
 
+_UNKNOWN: tuple[Kind, tuple[str, ...]] = (Kind.WORD, ())
+
+
 class Lexicon:
     """Finds the longest known phrase at each place: a cue, a metric's name or a company's."""
 
@@ -144,7 +147,7 @@ class Lexicon:
         stemmed = tuple(map(stem, written))
         at = 0
         while at < len(units):
-            size, (kind, meanings) = 1, (Kind.WORD, ())
+            size, (kind, meanings) = 1, _UNKNOWN
             for length in range(min(self._longest.get(stemmed[at], 0), len(units) - at), 0, -1):
                 known = self._exact.get(written[at : at + length]) or self._stemmed.get(stemmed[at : at + length])
                 # Target is a company, and target a word.

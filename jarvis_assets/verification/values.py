@@ -31,6 +31,8 @@ class Value:
     guessed: bool = False
     """From a row whose label says more than the statement. Only agreement in many digits shows it to be the one."""
     superseded: bool = False
+    unit_unknown: bool = False
+    """Its table prints no unit, so the same digits at another scale contradict nothing."""
     printed: Decimal | None = None
     """A table cell's digits, before the table's unit."""
 
@@ -60,6 +62,7 @@ def _joined(left: Value, sign: str, right: Value, amount: Decimal, error: Decima
         left.firm and right.firm,
         left.guessed or right.guessed,
         left.superseded or right.superseded,
+        left.unit_unknown or right.unit_unknown,
     )
 
 

@@ -78,10 +78,16 @@ Harbor Lantern acquired Quill Optics in March 2024. A director once worked at Be
 Wholesale revenue increased 14% to $2,310 million in fiscal 2024, driven by demand for solar lamps. \
 Rent expense was $41.3 million and $36.9 million in fiscal 2024 and fiscal 2023, respectively.
 
+Camping had a slower year. Net sales increased 4.4%.
+
 Store openings are shown below:
 | | 2024 | 2023 |
 | Stores open at year end | 1,284 | 1,197 |
 | Average ticket price | $48.20 | $45.75 |
+
+Advertising is charged as it runs, in these amounts:
+| | 2024 | 2023 |
+| Catalogue printing | $13.7 | $12.2 |
 
 Segment results were as follows (in millions):
 | Lighting | Camping | Total |
