@@ -52,11 +52,13 @@ def stop_services(services: list[Service]) -> None:
             service.process.wait()
 
 
-def require_free_port(port: int, flag: str) -> None:
+def require_free_port(port: int, flag: str, host: str = "127.0.0.1") -> None:
     try:
-        socket.create_server(("127.0.0.1", port)).close()
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError as error:
-        raise ResourceError(f"Port {port} cannot be used ({error.strerror}). Choose another with {flag}") from error
+        raise ResourceError(
+            f"Port {port} of {host} cannot be used ({error.strerror}). Choose another with {flag}"
+        ) from error
 
 
 def _run_tethered(module: str) -> None:

@@ -40,7 +40,7 @@ def each_in_workers(
             pool.shutdown()
 
     for _ in range(min(workers or cores(), len(jobs))):
-        start(_new_pool())
+        start(new_pool())
     try:
         while running:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -48,7 +48,7 @@ def each_in_workers(
                 try:
                     result = future.result()
                 except BrokenProcessPool:
-                    result, pool = crashed(job), _new_pool()
+                    result, pool = crashed(job), new_pool()
                 start(pool)
                 yield result
     finally:
@@ -57,15 +57,17 @@ def each_in_workers(
                 process.kill()
 
 
-def _new_pool() -> ProcessPoolExecutor:
+def new_pool(size: int = 1, *, urgent: bool = False) -> ProcessPoolExecutor:
+    """Unless a person is waiting for it, its work gives way to other work."""
     context = multiprocessing.get_context("spawn")
-    return ProcessPoolExecutor(1, context, initializer=_settle_in, max_tasks_per_child=JOBS_PER_PROCESS)
+    return ProcessPoolExecutor(size, context, _settle_in, (urgent,), max_tasks_per_child=JOBS_PER_PROCESS)
 
 
-def _settle_in() -> None:
-    """Gives way to urgent work, and ends with the parent even if that is killed."""
-    process = psutil.Process()
-    process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else max(process.nice(), 10))
+def _settle_in(urgent: bool) -> None:
+    """Ends with the parent even if that is killed."""
+    if not urgent:
+        process = psutil.Process()
+        process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else max(process.nice(), 10))
     gc.set_threshold(200_000, 20, 20)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 

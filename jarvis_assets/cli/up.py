@@ -14,6 +14,7 @@ from jarvis_assets.defs.catalog import open_warehouse
 from jarvis_assets.tender.library import library_digest
 from resources import local_servers
 from resources.case_queue import fail_dead_runs, forgive_attempts
+from resources.desk_settings import desk_access, desk_url
 from resources.errors import ResourceError
 from resources.home import Home
 from resources.instance import instance_folder, open_instance
@@ -28,28 +29,40 @@ ESSENTIAL = ("dagster", "desk", "writer", "servers")
 @click.option("--port", type=PORT, default=3000, show_default=True, help="Port of the Dagster UI.")
 @click.option("--desk-port", type=PORT, default=3001, show_default=True, help="Port of the desk.")
 @click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="Address of the desk. Any but loopback needs JARVIS_DESK_PASSWORD. The Dagster UI stays on loopback.",
+)
+@click.option(
     "--workers",
     type=click.IntRange(0, 64),
     default=0,
     help="Start this many Celery workers too, with a throwaway Redis and Postgres unless yours are set.",
 )
 @offline_option
-def up(port: int, desk_port: int, workers: int) -> None:
+def up(port: int, desk_port: int, host: str, workers: int) -> None:
     """Start the desk, the Dagster UI, the inboxes and the schedules. Ctrl-C stops them all."""
+    if port == desk_port:
+        raise click.UsageError("--port and --desk-port must differ.")
     home = Home.current()
+    desk_access(home, host)
+    dagster_url, desk = f"http://127.0.0.1:{port}", ["jarvis_assets.desk", host, str(desk_port)]
     stopping = threading.Event()
     for signal_number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(signal_number, lambda *_: stopping.set())
     services: list[Service] = []
     with _only_one(home):
         require_free_port(port, "--port")
+        require_free_port(desk_port, "--desk-port", host)
         say("Starting...")
         try:
             if workers and not ScaleOut.load(home).enabled:
                 _start_local_servers(home, services)
             _recover(home)
-            services.extend(_start(home, name, module) for name, module in _modules(home, port, workers).items())
-            _supervise(home, services, f"http://127.0.0.1:{port}", stopping)
+            modules = _modules(home, port, workers) | {"desk": [*desk, dagster_url]}
+            services.extend(_start(home, name, module) for name, module in modules.items())
+            _supervise(home, services, dagster_url, desk_url(host, desk_port), stopping)
         finally:
             stop_services(services)
     say("Stopped.")
@@ -101,7 +114,7 @@ def _start_local_servers(home: Home, services: list[Service]) -> None:
     local_servers.wait_until_serving(urls)
 
 
-def _supervise(home: Home, services: list[Service], dagster_url: str, stopping: threading.Event) -> None:
+def _supervise(home: Home, services: list[Service], dagster_url: str, desk: str, stopping: threading.Event) -> None:
     ready, digest = False, library_digest(home.root)
     while not stopping.wait(2 if ready else 0.3):
         for service in [service for service in services if service.process.poll() is not None]:
@@ -111,9 +124,10 @@ def _supervise(home: Home, services: list[Service], dagster_url: str, stopping: 
             services.remove(service)
         with suppress(httpx.TransportError, FileNotFoundError):
             if not ready:
-                ready = httpx.get(f"{dagster_url}/server_info", trust_env=False).is_success
+                addresses = (f"{desk}/ready", f"{dagster_url}/server_info")
+                ready = all(httpx.get(address, trust_env=False).is_success for address in addresses)
                 if ready:
-                    _announce(home, dagster_url)
+                    _announce(home, dagster_url, desk)
             elif (edited := library_digest(home.root)) != digest:
                 # Reloading gives the rule assets their new code version, which marks them stale.
                 query = {"query": "mutation { reloadWorkspace { __typename } }"}
@@ -121,7 +135,8 @@ def _supervise(home: Home, services: list[Service], dagster_url: str, stopping: 
                 digest = edited
 
 
-def _announce(home: Home, dagster_url: str) -> None:
+def _announce(home: Home, dagster_url: str, desk: str) -> None:
+    click.echo(f"Desk:           {desk}")
     click.echo(f"Dagster UI:     {dagster_url}")
     click.echo(f"Tender inbox:   {home.folder('inbox', 'tenders')}")
     click.echo(f"Research inbox: {home.folder('inbox', 'research')}")

@@ -1,0 +1,62 @@
+"""The routes, and how a failure is shown."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+
+from jarvis_assets.core.errors import InputError
+from jarvis_assets.desk.guard import Guard
+from jarvis_assets.desk.pages import case, case_list, entrance, start, tender
+from jarvis_assets.desk.visits import LARGEST_UPLOAD_BYTES, Desk, Visit
+from resources.desk_settings import Access
+from resources.errors import ResourceError
+from resources.home import Home
+
+_PAGES = (entrance, start, case_list, case, tender)
+
+
+def create_app(home: Home, access: Access, dagster_url: str) -> Starlette:
+    desk = Desk(home, access, dagster_url)
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        yield
+        desk.chores.close()
+
+    static = Mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    compression = [Middleware(GZipMiddleware, compresslevel=1)] if access.server_mode else []
+    app = Starlette(
+        routes=[static, *(route for page in _PAGES for route in page.ROUTES)],
+        middleware=[Middleware(Guard), *compression],
+        exception_handlers=dict.fromkeys((HTTPException, InputError, ResourceError, OSError, Exception), _failure),
+        lifespan=lifespan,
+        max_body_size=LARGEST_UPLOAD_BYTES,
+    )
+    app.state.desk = desk
+    return app
+
+
+def _failure(request: Request, error: Exception) -> Response:
+    """Starlette raises an unexpected error again after this, so its traceback reaches the log."""
+    visit = Visit(request)
+    match error:
+        case HTTPException():
+            status, message = error.status_code, error.detail
+        case InputError() | ResourceError():
+            status, message = 400, str(error)
+        case OSError():
+            status, message = 500, f"{error.filename or visit.home.root}: {error.strerror}"
+        case _:
+            status, message = 500, visit.say("error.unexpected")
+    if visit.by_script:
+        return PlainTextResponse(message.encode("utf-8", "replace"), status)
+    return visit.page("failure", status, missing=status == 404, message=message)

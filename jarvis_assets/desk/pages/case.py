@@ -1,0 +1,79 @@
+"""What cases of every kind share: progress, resuming, downloads and erasing."""
+
+from starlette.exceptions import HTTPException
+from starlette.responses import FileResponse, Response
+
+from jarvis_assets.defs.forgetting import forget_case
+from jarvis_assets.defs.tender.exports import exports_are_stale, refresh_exports
+from jarvis_assets.desk.pages import tender
+from jarvis_assets.desk.states import UNDER_WAY, State, States, stages_of
+from jarvis_assets.desk.uploads import safe_name
+from jarvis_assets.desk.visits import Visit, address_of, route
+from resources.cases import Case
+from resources.publishing import released_files
+
+_KINDS = {"tender": tender}
+"""Each has `show(visit, case)` for a finished case and `start(visit, case)` to run one."""
+
+_MOST_REFRESHES = 3
+
+
+def show(visit: Visit, case_id: str) -> Response:
+    case = visit.case(case_id)
+    state = States(visit.desk).of(case)
+    if state == State.DONE:
+        return _KINDS[case.workflow].show(visit, case)
+    return visit.page("progress", case=case, state=state, stages=stages_of(case, state), events={})
+
+
+def resume(visit: Visit, case_id: str) -> Response:
+    case = visit.case(case_id)
+    if States(visit.desk).of(case) not in UNDER_WAY:
+        _KINDS[case.workflow].start(visit, case)
+    return visit.go(address_of(case))
+
+
+def prepare_download(visit: Visit, case_id: str, name: str) -> Response:
+    """Asked first by the script, which can show that the files are being made, or why they cannot be."""
+    _bring_up_to_date(visit, visit.case(case_id))
+    return visit.go(visit.request.scope["raw_path"].decode())
+
+
+def download(visit: Visit, case_id: str, name: str) -> Response:
+    case = visit.case(case_id)
+    _bring_up_to_date(visit, case)
+    for path in released_files(visit.home, case):
+        if path.name == name:
+            return FileResponse(path, filename=safe_name(f"{case.title[:40].replace('/', ' ')} {name}"))
+    raise HTTPException(404, visit.say("case.no_such_file"))
+
+
+def _bring_up_to_date(visit: Visit, case: Case) -> None:
+    if States(visit.desk).of(case) != State.DONE:
+        raise HTTPException(409, visit.say("case.not_final"))
+    # A run that was already under way may have begun before the latest decision.
+    for _ in range(_MOST_REFRESHES):
+        if case.workflow != "tender" or not exports_are_stale(visit.home, case):
+            return
+        visit.desk.chores.finish(case.case_id, refresh_exports, visit.home, case.case_id)
+    raise HTTPException(409, visit.say("case.still_deciding"))
+
+
+def confirm_erasing(visit: Visit, case_id: str) -> Response:
+    return visit.page("erase", case=visit.case(case_id))
+
+
+def erase(visit: Visit, case_id: str) -> Response:
+    visit.desk.chores.finish(case_id, forget_case, visit.home, visit.case(case_id))
+    tender.drop_cached_reviews()
+    return visit.go("/cases?erased=1")
+
+
+ROUTES = [
+    route("/cases/{case_id}", show),
+    route("/cases/{case_id}/resume", resume, "POST"),
+    route("/cases/{case_id}/files/{name}", download),
+    route("/cases/{case_id}/files/{name}", prepare_download, "POST"),
+    route("/cases/{case_id}/erase", confirm_erasing),
+    route("/cases/{case_id}/erase", erase, "POST"),
+]

@@ -1,0 +1,129 @@
+"""A tender's findings beside its text, and what a person decides about them."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import lru_cache
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from jarvis_assets.core.errors import InputError
+from jarvis_assets.core.records import Ruling
+from jarvis_assets.defs.catalog import open_warehouse
+from jarvis_assets.defs.deciding import correct_fact, decide_claim
+from jarvis_assets.defs.tender.reviews import decisions_on, stored_review
+from jarvis_assets.desk.marking import Marker
+from jarvis_assets.desk.states import State, States
+from jarvis_assets.desk.visits import Visit, address_of, route
+from jarvis_assets.tender.findings import Standing
+from jarvis_assets.tender.library import Library, library_digest, load_library
+from jarvis_assets.tender.reports.summary import profile_rows
+from jarvis_assets.tender.reports.wording import say_authority, say_where
+from jarvis_assets.tender.review import Review
+from jarvis_assets.tender.review_records import RuleStatus
+from jarvis_assets.tender.wording import facts_file
+from resources.case_queue import CaseQueue
+from resources.cases import Case, CaseRegister
+from resources.home import Home
+from resources.publishing import released_files
+from resources.tender_intake import WORKFLOW
+
+
+def start(visit: Visit, case: Case) -> None:
+    CaseQueue(visit.home, WORKFLOW).request(case)
+
+
+def show(visit: Visit, case: Case) -> Response:
+    review = _review(visit, case)
+    tender = review.tender
+    cited = [(each.point.claim_id, place.citation) for each in review.findings for place in each.places]
+    marker = Marker([*cited, *((fact.fact_id, fact.citation) for fact in tender.facts if fact.citation)])
+    return visit.page(
+        "tender",
+        **_findings(case, review),
+        documents=[(file, marker.passages(list(run))) for file, run in groupby(tender.chunks, lambda each: each.file)],
+        profile=profile_rows(review),
+        fact_kinds=facts_file().facts,
+        lots=sorted({clause.lot for clause in tender.clauses if clause.lot}),
+        unevaluated=[result for result in review.rule_results if result.status == RuleStatus.NOT_EVALUABLE],
+        files=released_files(visit.home, case),
+    )
+
+
+def decide(visit: Visit, case_id: str, claim_id: str) -> Response:
+    """Only records it. The files are made again when one is asked for."""
+    case = _finished(visit, case_id)
+    if all(point.claim_id != claim_id for point in _review(visit, case).points):
+        raise HTTPException(404, visit.say("tender.finding_gone"))
+    decide_claim(visit.warehouse, claim_id, typed_ruling(visit), visit.typed("note"))
+    if not visit.by_script:
+        return visit.go(f"{address_of(case)}#claim-{claim_id}")
+    return visit.page("tender_update", **_findings(case, _review(visit, case)))
+
+
+def typed_ruling(visit: Visit) -> Ruling:
+    if visit.typed("ruling") not in (Ruling.ACCEPTED, Ruling.DISMISSED):
+        raise InputError(visit.say("decide.choose"))
+    return Ruling(visit.typed("ruling"))
+
+
+def correct(visit: Visit, case_id: str) -> Response:
+    case = _finished(visit, case_id)
+    name, lot, value, note = (visit.typed(field) for field in ("name", "lot", "value", "note"))
+    correct_fact(visit.warehouse, case_id, name, lot or None, value, note)
+    start(visit, case)
+    return visit.go(address_of(case))
+
+
+def drop_cached_reviews() -> None:
+    _stored.cache_clear()
+
+
+def _finished(visit: Visit, case_id: str) -> Case:
+    case = visit.case(case_id, WORKFLOW)
+    if States(visit.desk).of(case) != State.DONE:
+        raise HTTPException(409, visit.say("case.not_final"))
+    return case
+
+
+def _findings(case: Case, review: Review) -> dict[str, Any]:
+    law = review.library.law
+    return {
+        "case": case,
+        "review": review,
+        "standings": list(Standing),
+        "counts": Counter(finding.standing for finding in review.findings),
+        "where": lambda finding: say_where(finding, review),
+        "law_of": lambda finding: [say_authority(law[name]) for name in finding.point.authorities if name in law],
+    }
+
+
+def _review(visit: Visit, case: Case) -> Review:
+    """Only decisions can change between two runs."""
+    with visit.warehouse.connect():
+        decisions = decisions_on(visit.warehouse, visit.cases, case)
+        released = visit.warehouse.query(
+            "select max(released_at)::text as at from tender.report_files where case_id = ?", [case.case_id]
+        )
+    stored = _stored(visit.home, case.case_id, released[0]["at"], library_digest(visit.home.root))
+    return replace(stored, decisions=decisions)
+
+
+@lru_cache(maxsize=8)
+def _stored(home: Home, case_id: str, released_at: str, digest: str) -> Review:
+    cases, library = CaseRegister(home), _library(home.root, digest)
+    return stored_review(open_warehouse(home), cases, cases.get(case_id, WORKFLOW), library)
+
+
+@lru_cache(maxsize=1)
+def _library(folder: Path, digest: str) -> Library:
+    return load_library(folder)
+
+
+ROUTES = [
+    route("/cases/{case_id}/findings/{claim_id}", decide, "POST"),
+    route("/cases/{case_id}/facts", correct, "POST"),
+]

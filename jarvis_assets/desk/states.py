@@ -1,0 +1,70 @@
+"""Where a case stands for the person who waits for it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from jarvis_assets.defs.tender.exports import refresh_exports
+from jarvis_assets.desk.visits import Desk
+from resources.cases import Case, Status
+from resources.research_intake import PlanFiles
+
+
+class State(StrEnum):
+    IDLE = "idle"
+    """Registered, and nothing is about to run it."""
+    QUEUED = "queued"
+    RUNNING = "running"
+    PLAN = "plan"
+    """Its plan awaits approval."""
+    DONE = "done"
+    FAILED = "failed"
+
+
+UNDER_WAY = (State.QUEUED, State.RUNNING)
+
+STAGES = {
+    "tender": ("evidence_chunks", "facts", "review_points", "verdicts", "report_files"),
+    "research": ("plans", "sources", "financial_figures", "insights", "rounds", "report_files"),
+    "fx": ("sources", "findings", "verdicts", "report_files"),
+    "verify": ("checks",),
+}
+"""Each stage is named after the asset that ends it."""
+
+
+@dataclass(frozen=True)
+class States:
+    desk: Desk
+
+    def of(self, case: Case) -> State:
+        chores = self.desk.chores.under_way(case.case_id)
+        # Writing the files again changes no finding, so the review stays open meanwhile.
+        if case.status == Status.DONE or (case.status == Status.RUNNING and refresh_exports.__name__ in chores):
+            return State.DONE
+        if case.status == Status.RUNNING:
+            return State.RUNNING
+        if chores:
+            return State.QUEUED
+        if case.status == Status.FAILED:
+            return State.FAILED
+        seconds_left = PlanFiles(self.desk.home, case.case_id).seconds_left()
+        if seconds_left:
+            return State.PLAN
+        return State.QUEUED if seconds_left == 0 or case.case_id in self._queued else State.IDLE
+
+    @cached_property
+    def _queued(self) -> set[str]:
+        return {ticket.stem for ticket in self.desk.home.root.glob("queue/*/*/*.json")}
+
+
+def stages_of(case: Case, state: State) -> dict[str, str]:
+    """Each stage as "done", "running", "failed" or "ahead". A resumed run leaves out the stages before it."""
+    stages = STAGES[case.workflow] + (("second_look",) if case.options.get("mode") == "enhanced" else ())
+    if state == State.DONE:
+        return dict.fromkeys(stages, "done")
+    if state not in (State.RUNNING, State.FAILED):
+        return dict.fromkeys(stages, "ahead")
+    done = max((place for place, stage in enumerate(stages, 1) if stage in case.finished_assets), default=0)
+    return {
+        stage: "done" if place < done else state if place == done else "ahead" for place, stage in enumerate(stages)
+    }

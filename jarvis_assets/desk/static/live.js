@@ -1,0 +1,45 @@
+// Keeps the part marked data-live current, and counts down to a plan's start.
+
+import { parsed } from "./forms.js";
+
+const PAUSE_MS = 1200;
+const toast = document.querySelector(".toast");
+
+async function refresh() {
+  const part = document.querySelector("[data-live]");
+  if (!part) return;
+  if (!document.hidden) {
+    try {
+      const fresh = parsed(await (await fetch(location.href)).text()).getElementById(part.id);
+      if (!fresh) return location.reload();
+      if (fresh.outerHTML !== part.outerHTML) part.replaceWith(fresh);
+      if (toast.textContent === document.body.dataset.unreachable) toast.textContent = "";
+    } catch {
+      toast.textContent = document.body.dataset.unreachable;
+    }
+  }
+  setTimeout(refresh, PAUSE_MS);
+}
+setTimeout(refresh, PAUSE_MS);
+
+const clock = document.querySelector("[data-seconds-left]");
+if (clock) {
+  const seconds = Number(clock.dataset.secondsLeft);
+  let end = Date.now() + 1000 * seconds;
+  let heldAt = 0;
+  const timer = setInterval(() => {
+    const left = Math.max(Math.ceil((end - Date.now()) / 1000), 0);
+    clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+    if (left) return;
+    clearInterval(timer);
+    location.reload();
+  }, 250);
+
+  // Typing starts the wait afresh, so that the plan never goes ahead in the middle of an edit.
+  document.addEventListener("input", async () => {
+    if (Date.now() - heldAt < 5000) return;
+    heldAt = Date.now();
+    const reply = await fetch(clock.dataset.hold, { method: "POST", headers: { "X-Desk": "1" } });
+    if (reply.ok) end = Date.now() + 1000 * (await reply.json()).seconds_left;
+  });
+}

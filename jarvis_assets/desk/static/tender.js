@@ -1,0 +1,143 @@
+// The tender page: tabs, filters, the link between a finding and its words, and the keyboard.
+
+const text = document.querySelector(".document");
+const filters = [...document.querySelectorAll(".filters select")];
+const sideBySide = matchMedia("(min-width: 56rem)");
+const cards = () => [...document.querySelectorAll(".finding")];
+const shown = () => cards().filter((card) => !card.hidden);
+const current = () => document.querySelector(".finding[open]:not([hidden])");
+
+function showPanel(id) {
+  for (const panel of document.querySelectorAll(".panel")) panel.hidden = panel.id !== id;
+  for (const tab of document.querySelectorAll(".tabs a")) tab.ariaCurrent = tab.hash === `#${id}` ? "page" : null;
+}
+
+function filter() {
+  for (const card of cards()) {
+    const unasked = card.dataset.standing === "filtered" && !filters[0].value;
+    card.hidden = unasked || filters.some(({ name, value }) => value && card.dataset[name] !== value);
+  }
+  document.getElementById("no-findings").hidden = shown().length > 0;
+  const raised = new Set(shown().map((card) => card.dataset.claim));
+  for (const mark of text.querySelectorAll("mark")) {
+    mark.classList.toggle("raised", mark.dataset.claims.split(" ").some((claim) => raised.has(claim)));
+  }
+}
+
+function highlight(claim) {
+  for (const mark of text.querySelectorAll("mark")) {
+    mark.classList.toggle("current", mark.dataset.claims.split(" ").includes(claim));
+  }
+}
+
+function reveal(place) {
+  highlight(place.dataset.claim);
+  const line = document.getElementById(place.hash.slice(1));
+  const target = line.querySelector("mark.current") ?? line;
+  // Sections are laid out only as they come near, which moves the target once more.
+  const centre = () => target.scrollIntoView({ block: "center", inline: "nearest" });
+  centre();
+  requestAnimationFrame(() => requestAnimationFrame(centre));
+}
+
+function select(card, { follow = true, focus = true } = {}) {
+  if (!card) return;
+  card.open = true;
+  const place = card.querySelector(".place");
+  if (place && follow && sideBySide.matches) reveal(place);
+  else highlight(card.dataset.claim);
+  if (!focus) return;
+  card.querySelector("summary").focus({ preventScroll: true });
+  card.scrollIntoView({ block: "nearest" });
+}
+
+function move(step) {
+  select(shown()[shown().indexOf(current()) + step]);
+}
+
+function followAddress() {
+  const target = document.getElementById(location.hash.slice(1));
+  showPanel(target?.matches(".panel") ? target.id : "findings");
+  if (target?.matches(".finding")) select(target);
+}
+
+document.addEventListener("click", (event) => {
+  const on = (selector) => event.target.closest(selector);
+  if (on(".place")) {
+    event.preventDefault();
+    text.classList.add("in-front");
+    reveal(on(".place"));
+  } else if (on(".back")) {
+    text.classList.remove("in-front");
+  } else if (on(".finding > summary") && !on(".finding").open) {
+    event.preventDefault();
+    select(on(".finding"));
+  } else if (on("mark.raised")) {
+    const claims = on("mark").dataset.claims.split(" ");
+    showPanel("findings");
+    text.classList.remove("in-front");
+    select(shown().find((card) => claims.includes(card.dataset.claim)), { follow: false });
+  } else if (on("[data-fact]")) {
+    const fields = document.getElementById("correction").elements;
+    const { fact, lot, value } = on("[data-fact]").dataset;
+    Object.entries({ name: fact, lot, value }).forEach(([name, given]) => (fields[name].value = given));
+    fields.value.focus();
+    fields.value.select();
+  }
+});
+
+// The next finding opens at once, so that a quick hand never decides the same one twice. Cards keep their order.
+document.addEventListener("submit", ({ target }) => {
+  if (target.matches(".decision") && sideBySide.matches) move(1);
+});
+
+document.addEventListener("refused", ({ target }) => select(target.closest(".finding")));
+
+document.addEventListener("answered", ({ target, detail: answer }) => {
+  const decided = target.closest(".finding");
+  document.getElementById("summary").replaceWith(answer.getElementById("summary"));
+  for (const card of cards()) {
+    const fresh = answer.getElementById(card.id);
+    if (!fresh) continue;
+    if (card.dataset.standing !== fresh.dataset.standing || card === decided) {
+      const [wasOpen, hadFocus] = [card.open, card.contains(document.activeElement)];
+      fresh.hidden = card.hidden;
+      card.replaceWith(fresh);
+      fresh.open = wasOpen;
+      if (hadFocus) fresh.querySelector("summary").focus({ preventScroll: true });
+    } else {
+      card.querySelector(".number").textContent = fresh.querySelector(".number").textContent;
+    }
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  if (document.getElementById("findings").hidden) return;
+  if (event.target.matches("input, textarea, select")) {
+    if (event.key === "Escape") current()?.querySelector("summary").focus();
+    return;
+  }
+  const press = (ruling) => !event.repeat && current()?.querySelector(`button[value=${ruling}]`)?.click();
+  const action = {
+    j: () => move(1),
+    k: () => move(-1),
+    n: () => current()?.querySelector("textarea")?.focus(),
+    a: () => press("accepted"),
+    d: () => press("dismissed"),
+  }[event.key.toLowerCase()];
+  if (!action) return;
+  event.preventDefault();
+  action();
+});
+
+for (const choice of filters) {
+  choice.addEventListener("change", () => {
+    filter();
+    if (!current() && sideBySide.matches) select(shown()[0], { focus: false });
+  });
+}
+addEventListener("hashchange", followAddress);
+filter();
+followAddress();
+if (!current() && sideBySide.matches) select(shown()[0], { focus: false });
