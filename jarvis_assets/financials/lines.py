@@ -118,6 +118,9 @@ def _longest_run(text: str) -> list[re.Match[str]]:
     for match in _CELL.finditer(text):
         if match["digits"] and not _WELL_FORMED.fullmatch(match["digits"].replace(JOINT, "")):
             continue
+        # The end of a remark in brackets, such as "(Note 21)".
+        if match["digits"] and ")" in match["after"] and "(" not in match["before"]:
+            continue
         if runs and _BETWEEN_CELLS.fullmatch(text, runs[-1][-1].end(), match.start()):
             runs[-1].append(match)
         else:

@@ -96,7 +96,9 @@ def classify(table: Table) -> Reading | None:
     rows = named_rows(table)
     if not rows:
         return None
-    foreign = _SOMEONE_ELSE.search(" ".join(line.text for line in table.above[-6:] if len(line.text) < 170))
+    foreign = _SOMEONE_ELSE.search(
+        " ".join(line.text for line in table.above[-7:] if len(line.text) < 170 and not line.cells)
+    )
     fitting = [name for name, groups in _SIGNATURES.items() if all(group & rows.keys() for group in groups)]
     if (title := table.title) and _earns_title(title, rows, fitting):
         if foreign and re.search("(?i)parent", foreign[0]):

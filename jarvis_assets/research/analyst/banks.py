@@ -24,8 +24,8 @@ def fee_income(books: Books) -> Iterator[Insight]:
     if books.is_bank and (fees := books.pair("net_fee_income")) and fees.change:
         draft = Draft(books)
         draft.compare(fees)
-        topic = "line_rose" if fees.rose else "line_fell"
-        yield draft.insight(topic, "growth", [fees.metric], cause=draft.explain(fees), name=draft.name(fees.metric))
+        topic = "fees_rose" if fees.rose else "fees_fell"
+        yield draft.insight(topic, "growth", [fees.metric], cause=draft.explain(fees))
 
 
 def provisions(books: Books) -> Iterator[Insight]:

@@ -69,7 +69,7 @@ class Books:
 
     @classmethod
     def of(cls, filings: Filings) -> "Books | None":
-        """At the latest fiscal year or, if there is none, the longest part of one. Later quarters are the red team's."""
+        """At the latest fiscal year or, failing that, part of one. Later quarters are the red team's."""
         periods = {
             (figure.months == 12, figure.period_end, figure.months or 0)
             for figure in filings.figures

@@ -78,4 +78,9 @@ def further_reasons(books: Books) -> Iterator[Insight]:
         draft = Draft(books)
         draft.quote(remark, "states")
         dimension = "cash_flow" if cue("cash_word").search(name) else "operations"
-        yield draft.insight("line_rose" if rose else "line_fell", dimension, cause=True, name=name)
+        yield draft.insight("line_rose" if rose else "line_fell", dimension, cause=True, name=_lower_cased(name))
+
+
+def _lower_cased(name: str) -> str:
+    """A word that is capitalised only because it opened the sentence."""
+    return name.lower() if name[1:] == name[1:].lower() else name

@@ -127,13 +127,12 @@ class Draft:
         if remark is None:
             return False
         text = remark.printed
-        if len(text) > LONGEST_QUOTE:
-            text = (
-                text[: max(text.rfind(mark, 0, LONGEST_QUOTE) for mark in (", ", "; ", "，", "；", " "))].rstrip(",;")
-                + "…"
-            )
+        longest = LONGEST_QUOTE // 3 if "，" in text else LONGEST_QUOTE
+        if len(text) > longest:
+            cut = max(text.rfind(mark, longest // 2, longest) for mark in (", ", "; ", "，", "；", " and "))
+            text = text[: cut if cut > 0 else longest] + "…"
         self.citations.append(remark.cited(self.stance))
-        self.say(key, quote=text.rstrip(".。"))
+        self.say(key, quote=text.rstrip(".。 "))
         self.quoted = True
         return True
 
@@ -180,5 +179,5 @@ class Draft:
 def reason_for(books: Books, pair: Pair) -> Remark | None:
     # A loss that "increased" is a result that fell.
     rose = pair.rose != (pair.now.value < 0 and pair.before.value < 0)
-    growth = percent(pair.change, pair.before.value) if pair.before.value else None
-    return books.remarks.reason_for(subject(pair.metric), Move(rose, growth, (pair.change, pair.now.value)))
+    rates = (percent(pair.change, pair.before.value),) if pair.before.value else ()
+    return books.remarks.reason_for(subject(pair.metric), Move(rose, rates, (pair.change, pair.now.value)))

@@ -15,11 +15,12 @@ def revenue(books: Books) -> Iterator[Insight]:
         return
     draft = Draft(books)
     draft.compare(pair)
+    cause = draft.explain(pair)
     if (older := books.figure("revenue", 2)) and older.currency == pair.before.currency:
         draft.compare(Pair(pair.before, older))
     flat = pair.growth is not None and abs(pair.growth) < bar("flat_pct")
     topic = "revenue_flat" if flat else "revenue_grew" if pair.rose else "revenue_fell"
-    yield draft.insight(topic, "growth", ["revenue"], cause=draft.explain(pair))
+    yield draft.insight(topic, "growth", ["revenue"], cause=cause)
 
 
 def revenue_drivers(books: Books) -> Iterator[Insight]:
@@ -36,6 +37,9 @@ def revenue_drivers(books: Books) -> Iterator[Insight]:
         marks = {leader.now.name, leader.now.revenue}
         if marks & seen or (leader.change > 0) != total.rose or abs(leader.change) < abs(total.change) / 4:
             continue
+        # That the part which is nearly the whole moved the whole is worth saying only once.
+        if views and leader.now.revenue > total.now.value * 4 / 5:
+            continue
         seen |= marks
         draft = Draft(books)
         _state(draft, leader)
@@ -48,7 +52,9 @@ def revenue_drivers(books: Books) -> Iterator[Insight]:
                 leader,
                 "revenue",
                 Move(
-                    total.rose, percent(leader.change, leader.earlier_revenue or 1), (leader.change, leader.now.revenue)
+                    total.rose,
+                    (percent(leader.change, leader.earlier_revenue or leader.now.revenue),),
+                    (leader.change, leader.now.revenue),
                 ),
             )
         )

@@ -23,6 +23,7 @@ RULES: tuple[Rule, ...] = (
     profit.margins,
     profit.segment_profit,
     profit.one_offs,
+    profit.outside_operations,
     banks.asset_quality,
     banks.fee_income,
     banks.funding_and_capital,

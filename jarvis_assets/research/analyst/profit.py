@@ -15,6 +15,7 @@ COSTS = (
     "credit_impairment", "asset_impairment",
 )  # fmt: skip
 GAINS = ("net_interest_income", "net_fee_income", "investment_income", "fair_value_gains", "other_income")
+SUMS = ("gross_profit", "one_offs")
 LONGEST_ITEM_NAME = 70
 
 
@@ -33,7 +34,7 @@ def net_income(books: Books) -> Iterator[Insight]:
 def profit_bridge(books: Books) -> Iterator[Insight]:
     """The lines of the income statement that moved pre-tax profit most, for and against."""
     result = books.pair("pretax_profit") or books.pair("operating_profit") or books.pair("net_income")
-    if not result or not result.change:
+    if not result or abs(result.change) <= abs(result.before.value) * bar("flat_pct") / 100:
         return
     draft = Draft(books)
     effects = sorted(_effects(books), key=lambda effect: effect[1], reverse=result.rose)
@@ -43,22 +44,38 @@ def profit_bridge(books: Books) -> Iterator[Insight]:
     held = [
         effect for effect in effects[-1:] if effect[1] * result.change < 0 and abs(effect[1]) > abs(result.change) / 8
     ]
-    if not pushed or abs(sum(effect[1] for effect in pushed)) < abs(result.change) / 2:
+    # What the known lines leave unexplained must be smaller than the line that is named as the largest.
+    if not pushed or abs(result.change - sum(effect[1] for effect in effects)) > abs(pushed[0][1]):
         return
     draft.compare(result)
     for key, lines in (("pushed", pushed), ("held_back", held)):
         if lines:
             draft.say(key, lines=draft.listed(_effect_words(draft, *line) for line in lines))
     name, _, pairs = pushed[0]
-    if name != "gross_profit":
+    if name not in SUMS:
         draft.explain(pairs[0])
     topic = "profit_lifted_by" if result.rose else "profit_lowered_by"
     yield draft.insight(topic, "profitability", [result.metric], cause=True, name=draft.name(name))
 
 
+def outside_operations(books: Books) -> Iterator[Insight]:
+    """A result that interest, revaluations or disposals decide, more than trading does."""
+    operating, result = books.figure("operating_profit"), books.figure("pretax_profit") or books.figure("net_income")
+    if operating and result and abs(result.value - operating.value) >= abs(operating.value) / 2:
+        draft, other = Draft(books), result.value - operating.value
+        draft.state(operating)
+        draft.state(result)
+        amount = draft.money(abs(other), f"|{result.value:f} - {operating.value:f}|")
+        draft.say("other_gains" if other > 0 else "other_costs", amount=amount)
+        yield draft.insight("other_gains" if other > 0 else "other_costs", "profitability", cause=True)
+
+
 def _effects(books: Books) -> Iterator[tuple[str, Decimal, list[Pair]]]:
     if gross := gross_profit(books):
         yield "gross_profit", gross[0] - gross[1], gross[2]
+    if not books.figure("recurring_net_income") and (books.one_offs() or books.one_offs(1)):
+        now, before = (sum((item.value for item in books.one_offs(back)), Decimal(0)) for back in (0, 1))
+        yield "one_offs", now - before, []
     combined = books.pair("sga_expenses")
     interest = (
         ()
@@ -74,8 +91,12 @@ def _effects(books: Books) -> Iterator[tuple[str, Decimal, list[Pair]]]:
 
 def _effect_words(draft: Draft, name: str, effect: Decimal, pairs: list[Pair]) -> str:
     draft.cite(*(figure for pair in pairs for figure in (pair.now, pair.before)))
-    working = " - ".join(f"({pair.now.value:f} - {pair.before.value:f})" for pair in pairs)
-    rose = effect > 0 if name == "gross_profit" else pairs[0].rose
+    items = [*draft.books.one_offs(), *draft.books.one_offs(1)] if name == "one_offs" else []
+    draft.cite(*items)
+    working = ", ".join(f"{item.value:f} in {item.period_end}" for item in items) or " - ".join(
+        f"({pair.now.value:f} - {pair.before.value:f})" for pair in pairs
+    )
+    rose = effect > 0 if name in SUMS else pairs[0].rose
     amount = draft.money(abs(effect), f"change in {name} = |{working}|")
     return draft.word(
         "line_moved", metric=draft.name(name), moved=draft.word("increased" if rose else "decreased"), amount=amount
@@ -115,8 +136,11 @@ def margins(books: Books) -> Iterator[Insight]:
         draft.say(
             "against", when=draft.when(sales.now), then=draft.when(sales.before), metric=draft.name(name), **shares
         )
+        rates = (now, now - before, *([percent(profit[0] - profit[1], profit[1])] if profit[1] else []))
         cause = name == "gross_margin" and _state_segment_margins(draft, now > before)
-        cause |= draft.quote(books.remarks.reason_for(subject(name), Move(now > before)))
+        cause |= draft.quote(
+            books.remarks.reason_for(subject(name), Move(now > before, rates, (profit[0] - profit[1], profit[0])))
+        )
         if not draft.quoted and name == "gross_margin" and (cost := books.pair("cost_of_revenue")):
             cause |= draft.explain(cost)
         yield draft.insight(
@@ -187,7 +211,12 @@ def segment_profit(books: Books) -> Iterator[Insight]:
     leader = parts[0]
     losing = (leader.now.operating_profit or 0) < 0
     draft.quote(
-        segment_reason(books, leader, "operating_profit", Move((change(leader) > 0) != losing, None, (change(leader),)))
+        segment_reason(
+            books,
+            leader,
+            "operating_profit",
+            Move((change(leader) > 0) != losing, (), (change(leader), leader.now.operating_profit or Decimal(0))),
+        )
     )
     yield draft.insight(
         "segment_profit_rose" if change(leader) > 0 else "segment_profit_fell",
@@ -259,7 +288,7 @@ def one_offs(books: Books) -> Iterator[Insight]:
         draft.state(recurring)
         draft.cite(base)
         amount = draft.money(total, f"net_income - recurring_net_income = {base.value:f} - {recurring.value:f}")
-        share = draft.share(abs(total), abs(base.value), "non-recurring items / net_income")
+        share = draft.share(total, base.value, "non-recurring items / net_income")
         draft.say("non_recurring" if base.value > 0 else "non_recurring_in_loss", amount=amount, share=share)
     elif material:
         draft.state(base)

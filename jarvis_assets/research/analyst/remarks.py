@@ -18,6 +18,7 @@ _TABLE_ROW = re.compile(r"\||\d[)%]? +[$(-]*\d[\d,.]*[)% ]*$")
 _RUN_IN_HEADING = re.compile(
     r"(?:[A-Z][\w,&/()’'-]* (?:and |of |for |from )?){1,7}(?=(?:The|Our|We|For|In|During) [a-z\d])"
 )
+_BULLET = re.compile(r"[|•●·\uf0b7\uf06c ]+")
 _YEAR = re.compile(r"(?<![\d.,])20\d\d(?![\d-])")
 _PERCENT = re.compile(r"(\d[\d,]*(?:\.\d+)?) ?(?:%|percent)(?!age| of)")
 _AMOUNT = re.compile(r"\$ ?(\d[\d,]*(?:\.\d+)?)(?: (thousand|million|billion))?")
@@ -58,7 +59,7 @@ class Move:
     """What an explanation must fit: the direction, and any rate or amount that it names."""
 
     rose: bool
-    growth: Decimal | None = None
+    rates: tuple[Decimal, ...] = ()
     amounts: tuple[Decimal, ...] = ()
 
 
@@ -80,7 +81,7 @@ class Remarks:
 
     @cached_property
     def explanations(self) -> list[tuple[str, Remark]]:
-        """Sentences that give a reason for something that happened in this period, each with its words before the reason."""
+        """Sentences that explain something in this period, each with its words before the reason."""
         return [(remark.lead, remark) for remark in self.sentences if remark.lead and self.is_current(remark.lead)]
 
     def is_current(self, text: str) -> bool:
@@ -99,7 +100,7 @@ class Remarks:
                 continue
             fit = _fits(lead[named.end() :], move)
             plain = not whole_company or cue("plain_subject").search(lead[: named.start()])
-            if fit and (plain or move.growth is not None):
+            if fit and (plain or move.rates):
                 return remark
             if fit is None and plain and direction(lead, named.end()) is not None:
                 unnumbered = unnumbered or remark
@@ -117,11 +118,11 @@ def direction(lead: str, subject_end: int) -> bool | None:
 
 def _fits(words: str, move: Move) -> bool | None:
     """None if the words name no rate or amount."""
-    rates = [Decimal(rate.replace(",", "")) for rate in _PERCENT.findall(words)] if move.growth is not None else []
+    rates = [Decimal(rate.replace(",", "")) for rate in _PERCENT.findall(words)] if move.rates else []
     amounts = [Decimal(digits.replace(",", "")).scaleb(_POWERS[scale]) for digits, scale in _AMOUNT.findall(words)]
     if not rates and not (amounts and move.amounts):
         return None
-    return any(abs(rate - abs(move.growth or 0)) <= Decimal("0.6") for rate in rates[:2]) or any(
+    return any(abs(rate - abs(own)) <= Decimal("0.6") for rate in rates[:2] for own in move.rates) or any(
         abs(amount - abs(own)) <= abs(own) / 25 for amount in amounts[:3] for own in move.amounts
     )
 
@@ -140,14 +141,14 @@ def _cut(chunk: EvidenceChunk, wraps: bool) -> Iterator[Remark]:
     for offset, paragraph in _paragraphs(chunk.text, wraps):
         previous = None
         for start, end in sentence_spans(paragraph.replace("\n", " ")):
-            if heading := _RUN_IN_HEADING.match(paragraph, start):
+            if heading := _BULLET.match(paragraph, start) or _RUN_IN_HEADING.match(paragraph, start):
                 start = heading.end()
             # "The increase was due to..." has its subject in the sentence before.
             if previous is not None and cue("refers_back").match(paragraph, start):
                 start = previous
             previous = start
             text = folded(_one_line(paragraph[start:end]))
-            if SHORTEST <= len(text) <= LONGEST and not text[0].islower() and cue("complete").search(text):
+            if SHORTEST <= len(text) <= LONGEST and (heading or not text[0].islower()) and cue("complete").search(text):
                 yield Remark(chunk, offset + start, offset + end, text)
 
 
