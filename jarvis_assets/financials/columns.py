@@ -28,7 +28,7 @@ class Column:
     index: int
     end: date
     months: int | None
-    """None if the heading gives only a day, and the filing is not an annual report."""
+    """None if the heading gives only a day, and it closes no fiscal year."""
     scope: Scope | None = None
     restated: bool | None = None
     """True under 调整后 or "restated", False under 调整前, else None."""
@@ -209,7 +209,7 @@ def _column(year: int, mark: Mark | None, months: int | None, calendar: FiscalCa
     if (mark.month, mark.day) == (1, 1) and not calendar.counts_weeks:
         return Column(0, end - timedelta(days=1), None, opening=True)
     closes_a_year = any(near(end, calendar.year_end(name)) for name in (year - 1, year, year + 1))
-    return Column(0, end, mark.months or months or (12 if closes_a_year and calendar.months == 12 else None))
+    return Column(0, end, mark.months or months or (12 if closes_a_year and calendar.months else None))
 
 
 def _relative(words: list[str], calendar: FiscalCalendar, quarter: bool) -> list[Column]:

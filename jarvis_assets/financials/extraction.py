@@ -3,14 +3,16 @@
 from collections import Counter
 
 from jarvis_assets.documents.pages_records import SHEET_FORMATS, PagedDocument
+from jarvis_assets.financials.captions import metric_named
 from jarvis_assets.financials.concentration import concentration_of
 from jarvis_assets.financials.filing import calendar_of, filing_of
 from jarvis_assets.financials.headings import currency_of
 from jarvis_assets.financials.lines import lines_of
 from jarvis_assets.financials.one_offs import one_offs_of
-from jarvis_assets.financials.reconciling import reconcile
+from jarvis_assets.financials.reconciling import key_of, reconcile
 from jarvis_assets.financials.records import Doubt, Figure, Filing, Financials, Scope, Unit
 from jarvis_assets.financials.segments import segments_of
+from jarvis_assets.financials.sheets import in_original, turned
 from jarvis_assets.financials.statements import Reading, Setting, Standing, classify, read_figures
 from jarvis_assets.financials.tables import tables_of
 from jarvis_assets.financials.units import settle_units, usual_power
@@ -22,7 +24,8 @@ EXPECTED = ("revenue", "net_income", "operating_cash_flow", "total_assets", "eps
 
 
 def financials_of(document: PagedDocument) -> Financials:
-    tables = tables_of(lines_of(document))
+    is_sheet = document.format in SHEET_FORMATS
+    tables = tables_of(lines_of(turned(document) if is_sheet else document, _names_a_metric if is_sheet else None))
     calendar = calendar_of(document, tables)
     filing = filing_of(document, calendar)
     doubts = [
@@ -34,15 +37,15 @@ def financials_of(document: PagedDocument) -> Financials:
     for table in tables:
         table.lay_out(calendar)
     readings = [reading for table in tables if (table.layout or table.title) and (reading := classify(table))]
-    settle_units(readings, tables, as_printed=document.format in SHEET_FORMATS)
+    settle_units(readings, tables, as_printed=is_sheet)
     setting = Setting(filing, calendar, usual_power(readings), _usual_currency(readings, document, filing))
-    is_sheet = document.format in SHEET_FORMATS
     for reading in readings:
         if is_sheet and not reading.table.title:
             reading.standing = Standing.SUMMARY
         if reading.table.power is not None or reading.standing >= Standing.SUMMARY:
             reading.figures = read_figures(reading, setting, every_metric=is_sheet and reading.statement is None)
     figures, disputed, believed = reconcile(readings, inline_figures(document, filing))
+    figures = _with_revenue([in_original(figure, document) for figure in figures] if is_sheet else figures)
     consolidated = [figure for figure in figures if figure.scope is Scope.CONSOLIDATED]
     return Financials(
         filings=(filing,),
@@ -52,6 +55,25 @@ def financials_of(document: PagedDocument) -> Financials:
         one_offs=tuple(one_offs_of(tables, believed, setting)),
         doubts=(*doubts, *disputed, *_absences(consolidated, disputed, readings, filing)),
     )
+
+
+def _names_a_metric(caption: str) -> bool:
+    return metric_named(caption) is not None
+
+
+def _with_revenue(figures: list[Figure]) -> list[Figure]:
+    """Brokers and insurers print only 营业总收入, which is then their revenue."""
+    known = {(figure.scope, figure.period_start, figure.period_end) for figure in figures if figure.metric == "revenue"}
+    totals = [figure for figure in figures if figure.metric == "total_operating_revenue"]
+    if any(
+        total.value != figure.value
+        for total in totals
+        for figure in figures
+        if key_of(figure) == (total.scope, "revenue", *key_of(total)[2:])
+    ):
+        return figures
+    lone = [total for total in totals if (total.scope, total.period_start, total.period_end) not in known]
+    return figures + [total.model_copy(update={"metric": "revenue"}) for total in lone]
 
 
 def _usual_currency(readings: list[Reading], document: PagedDocument, filing: Filing) -> str | None:

@@ -57,7 +57,8 @@ _DAY = re.compile(r"\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z.]{
 
 def calendar_of(document: PagedDocument, tables: list[Table]) -> FiscalCalendar | None:
     """From the cover or, in an excerpt or a spreadsheet, from the tables' headings. None if neither names a period."""
-    headings = [table.heading for table in tables if len(table.heading.years) > 1 and len(table.rows) > 1]
+    dated = [table for table in tables if len(table.heading.years) > 1]
+    headings = [table.heading for table in [table for table in dated if len(table.rows) > 1] or dated]
     end, months = _period_on_cover(document)
     end = end or _latest_headed(headings)
     if end is None:
@@ -128,6 +129,10 @@ def _months_headed(headings: list[Heading], end: date) -> int | None:
         if _latest_day(heading) == end:
             spans = {*heading.lengths, *(mark.months for mark in heading.marks if mark.months)}
             lengths.update(spans & {3, 6, 9, 12})
+    closing = {mark.month for heading in headings if _latest_day(heading) == end for mark in heading.marks if mark.day}
+    if not lengths and any(1 < abs(month - end.month) < 11 for month in closing):
+        # Quarter ends side by side. If December is among them, the year is taken to end with it.
+        return end.month if 12 in closing else None
     if not lengths:
         return 12 if end.month == 12 or not any(heading.lengths for heading in headings) else None
     return max(length for length, count in lengths.items() if count >= max(lengths.values()) / 4)

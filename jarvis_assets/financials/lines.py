@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -70,8 +70,11 @@ def is_chinese(document: PagedDocument) -> bool:
     return len(HAN.findall(sample)) > len(sample) / 25
 
 
-def lines_of(document: PagedDocument) -> Iterator[Line]:
-    """In reading order, without page numbers and running heads."""
+def lines_of(document: PagedDocument, is_data: Callable[[str], bool] | None = None) -> Iterator[Line]:
+    """In reading order, without page numbers and running heads.
+
+    A sheet has no thousands separators, so 2020 may be an amount: `is_data` says by the caption whether it is.
+    """
     rejoin = document.format == "pdf" and is_chinese(document)
     texts = [_rejoined(folded(page.text)) if rejoin else folded(page.text) for page in document.pages]
     heads = Counter(line for text in texts for line in text.split("\n", 3)[:3] if _may_be_running_head(line))
@@ -81,7 +84,7 @@ def lines_of(document: PagedDocument) -> Iterator[Line]:
             marginal = index < 6 or index >= len(lines) - 2
             furniture = marginal and (_PAGE_NUMBER.fullmatch(line) or heads[line] >= RUNNING_HEAD_PAGES)
             if line.strip(" |") and not furniture:
-                yield _line(page, start, line)
+                yield _line(page, start, line, is_data)
             start += len(line) + 1
 
 
@@ -96,10 +99,10 @@ def _rejoined(text: str) -> str:
     return text
 
 
-def _line(page: Page, start: int, text: str) -> Line:
+def _line(page: Page, start: int, text: str, is_data: Callable[[str], bool] | None) -> Line:
     end = start + len(text)
     run = _longest_run(text) if len(text) <= LONGEST_ROW and _MAY_END_A_ROW.search(text) else []
-    if not run or _heads_columns(run):
+    if not run or (_heads_columns(run) and not (is_data and is_data(text[: run[0].start()].strip(" |")))):
         return Line(page, start, end, text.strip(" |"))
     remark = text[run[-1].end() :].strip(" |$")
     # Only a Chinese table ends its rows with a remark; anything else with words after its numbers is prose.

@@ -16,7 +16,7 @@ _SHARE_COUNT = re.compile(
     r"^(?:basic|diluted|and)*(?:weighted|average|shares|numberof|commonshares)|sharesused|股数|股份数"
 )
 _OTHER_PER_SHARE = re.compile(
-    r"dividend|bookvalue|adjusted|nongaap|proforma|ad[sr]$|perads|扣除|扣非|股息|股利|净资产|现金流|最新股本"
+    r"dividend|bookvalue|adjusted|nongaap|proforma|ad[sr]$|perads|扣除|扣非|股息|股利(?!润)|净资产|现金流|最新股本"
 )
 _PART = re.compile(r"continu|持续经营|终止经营|beforecumulative")
 _WHOLE = re.compile(r"continuingand.{0,12}discontinued|持续.{0,6}终止")

@@ -97,11 +97,11 @@ def classify(table: Table) -> Reading | None:
     if not rows:
         return None
     foreign = _SOMEONE_ELSE.search(
-        " ".join(line.text for line in table.above[-7:] if len(line.text) < 170 and not line.cells)
+        " ".join(line.text for line in table.above[-7:] if len(line.text) < 170 and not line.text[-1].isdigit())
     )
     fitting = [name for name, groups in _SIGNATURES.items() if all(group & rows.keys() for group in groups)]
     if (title := table.title) and _earns_title(title, rows, fitting):
-        if foreign and re.search("(?i)parent", foreign[0]):
+        if foreign and title.scope is None and re.search("(?i)parent", foreign[0]):
             table.title = Title(title.statement, Scope.PARENT)
         return Reading(table, Standing.CONSOLIDATED if title.scope else Standing.TITLED, title.statement, rows)
     if title and title.scope is Scope.PARENT:
@@ -140,6 +140,14 @@ def _row_figures(reading: Reading, named: NamedRow, setting: Setting) -> Iterato
         if cell.value is not None and not cell.nil and (metric.instant or column.months)
     }
     if metric.unit is not Unit.PERCENT and any(cell.percent for cell in cells.values()):
+        return
+    # A sheet stores 12% as 0.12, so a bare fraction could be either.
+    marked = "%" in named.row.line.text or "%" in named.caption
+    if (
+        metric.unit is Unit.PERCENT
+        and not marked
+        and all(abs(cell.value or 0) < Decimal("0.5") for cell in cells.values())
+    ):
         return
     scale = Decimal(1).scaleb(_power(named, table, setting))
     sign = _sign(reading, named, list(cells.values()))
@@ -201,6 +209,7 @@ def _sign(reading: Reading, named: NamedRow, cells: list[Cell]) -> int:
         return -1 if speaks_only_of_loss(named.caption) and all((cell.value or 0) >= 0 for cell in cells) else 1
     if named.metric in ("income_tax", "minority_profit"):
         total, remainder = ("pretax_profit", "net_profit") if convention == "charge" else ("net_profit", "net_income")
+        remainder = remainder if remainder in reading.rows else "net_income"
         if sign := _sign_between(reading, total, named, remainder):
             return sign
     if convention != "charge":

@@ -55,7 +55,10 @@ class Table:
         quarter = bool(self.title and self.title.quarter)
         self.layout = layout_of(self.heading, [row.cells for row in self.rows], calendar, quarter)
         if self.layout:
-            self._edges = _column_edges(self.rows, self.layout.width)
+            notes = "note" in self.heading.kinds and self.layout.columns[0].index == 0
+            self._edges = _column_edges(
+                [row for row in self.rows if not (notes and _may_be_note(row.cells[0]))], self.layout.width
+            )
 
     def cells(self, row: Row) -> dict[Column, Cell]:
         """A row's cell in each period. Empty if it cannot be told which cells are blank."""
@@ -72,7 +75,7 @@ class Table:
             return {}
         cells, width, columns = row.cells, self.layout.width, self.layout.columns
         by_position = _by_position(cells, self._edges.get(row.page.number) or self._edges.get(0, []))
-        note_first = "note" in self.heading.kinds and cells[0].bare and (cells[0].value or 0) < 100
+        note_first = "note" in self.heading.kinds and _may_be_note(cells[0])
         if len(cells) > width or (len(cells) == width and not (note_first and columns[0].index == 0)):
             return dict(enumerate(cells[-width:]))
         if by_position is not None:
@@ -80,6 +83,10 @@ class Table:
         if len(cells) == len(columns) and not (note_first and _dwarfed(cells)):
             return {column.index: cell for column, cell in zip(columns, cells, strict=True)}
         return {}
+
+
+def _may_be_note(cell: Cell) -> bool:
+    return cell.bare and (cell.value or 0) < 100
 
 
 def _dwarfed(cells: tuple[Cell, ...]) -> bool:
@@ -146,7 +153,7 @@ def _rows_with_what_precedes(lines: Iterable[Line]) -> Iterator[tuple[list[Line]
 def _is_unfinished(table: Table, line: Line) -> bool:
     """Whether cells without a caption are the rest of the last row, rather than a subtotal."""
     last = table.rows[-1]
-    widest = max((len(row.cells) for row in table.rows[-9:-1]), default=0)
+    widest = max((len(row.cells) for row in table.rows[-9:-1]), default=len(table.heading.years) + 1)
     left, right = last.cells[-1].edge, line.cells[0].edge
     moves_right = left is not None and right is not None and right > left + 15
     return last.page is line.page and (moves_right or (left is None and len(last.cells) + len(line.cells) <= widest))

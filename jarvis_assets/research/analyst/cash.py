@@ -72,6 +72,31 @@ def runway(books: Books) -> Iterator[Insight]:
             yield draft.insight("short_runway", "leverage", ["cash"], kind=RISK)
 
 
+def source_of_cash(books: Books) -> Iterator[Insight]:
+    """Which of the three flows explains a large change in cash."""
+    held = books.pair("cash")
+    flows = [flow for name in ("operating", "investing", "financing") if (flow := books.figure(f"{name}_cash_flow"))]
+    total = sum(flow.value for flow in flows)
+    if not held or len(flows) < 2 or total * held.change <= 0 or abs(held.growth or 0) < bar("cash_swing_pct"):
+        return
+    flows.sort(key=lambda flow: flow.value, reverse=held.rose)
+    draft = Draft(books)
+    draft.compare(held)
+    for flow in (flows[0], flows[-1]):
+        draft.state(flow)
+    topic = "cash_came_from" if held.rose else "cash_went_on"
+    yield draft.insight(topic, "cash_flow", cause=True, name=draft.word(f"activity_{flows[0].metric}"))
+
+
+def dividend_cover(books: Books) -> Iterator[Insight]:
+    paid, profit = books.figure("dividends_paid"), books.figure("net_income")
+    if paid and profit and paid.value > max(profit.value, 0):
+        draft = Draft(books)
+        draft.state(paid)
+        draft.state(profit)
+        yield draft.insight("dividend_not_earned", "cash_flow", kind=RISK)
+
+
 def working_capital(books: Books) -> Iterator[Insight]:
     sales = books.pair("revenue")
     for metric in ("receivables", "inventory") if not books.is_bank else ():

@@ -83,4 +83,4 @@ def further_reasons(books: Books) -> Iterator[Insight]:
 
 def _lower_cased(name: str) -> str:
     """A word that is capitalised only because it opened the sentence."""
-    return name.lower() if name[1:] == name[1:].lower() else name
+    return name.lower() if name[1:] == name[1:].lower() and cue("common_opening").match(name) else name

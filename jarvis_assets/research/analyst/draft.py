@@ -12,6 +12,7 @@ from jarvis_assets.research.analyst.books import Books, Pair, percent
 from jarvis_assets.research.analyst.remarks import Move, Remark
 from jarvis_assets.research.analyst.rulebook import subject, wording
 from jarvis_assets.research.records import Insight, InsightKind
+from jarvis_assets.verification.sentences import sentence_spans
 
 LONGEST_QUOTE = 380
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
@@ -19,6 +20,14 @@ _MONTHS = "January February March April May June July August September October N
 
 def _rounded(value: Decimal, places: int) -> str:
     return f"{value.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP):,f}"
+
+
+def _shortened(text: str) -> str:
+    longest = LONGEST_QUOTE // 3 if "，" in text else LONGEST_QUOTE
+    if len(text) <= longest:
+        return text.rstrip(".。 ")
+    cut = max(text.rfind(mark, longest // 2, longest) for mark in (", ", "; ", "，", "；", " and "))
+    return text[: cut if cut > 0 else longest] + "…"
 
 
 @dataclass
@@ -126,13 +135,11 @@ class Draft:
     def quote(self, remark: Remark | None, key: str = "explained") -> bool:
         if remark is None:
             return False
-        text = remark.printed
-        longest = LONGEST_QUOTE // 3 if "，" in text else LONGEST_QUOTE
-        if len(text) > longest:
-            cut = max(text.rfind(mark, longest // 2, longest) for mark in (", ", "; ", "，", "；", " and "))
-            text = text[: cut if cut > 0 else longest] + "…"
         self.citations.append(remark.cited(self.stance))
-        self.say(key, quote=text.rstrip(".。 "))
+        # Sentences are verified one by one, so each has its own quotation marks.
+        sentences = [remark.printed[start:end] for start, end in sentence_spans(remark.printed)]
+        for place, text in enumerate(sentences[-1:] if key == "explained" else sentences):
+            self.say("adds" if place else key, quote=_shortened(text))
         self.quoted = True
         return True
 

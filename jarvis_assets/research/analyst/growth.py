@@ -35,7 +35,12 @@ def revenue_drivers(books: Books) -> Iterator[Insight]:
         parts.sort(key=lambda pair: pair.change, reverse=total.rose)
         leader, laggard = parts[0], parts[-1]
         marks = {leader.now.name, leader.now.revenue}
-        if marks & seen or (leader.change > 0) != total.rose or abs(leader.change) < abs(total.change) / 4:
+        if (
+            marks & seen
+            or any(leader.now.name in str(mark) for mark in seen)
+            or (leader.change > 0) != total.rose
+            or abs(leader.change) < abs(total.change) / 4
+        ):
             continue
         # That the part which is nearly the whole moved the whole is worth saying only once.
         if views and leader.now.revenue > total.now.value * 4 / 5:

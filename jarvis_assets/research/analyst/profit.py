@@ -70,6 +70,20 @@ def outside_operations(books: Books) -> Iterator[Insight]:
         yield draft.insight("other_gains" if other > 0 else "other_costs", "profitability", cause=True)
 
 
+def tax(books: Books) -> Iterator[Insight]:
+    """Tax that moved the result by much more than the change in pre-tax profit would explain."""
+    charge, pretax, result = books.pair("income_tax"), books.pair("pretax_profit"), books.pair("net_income")
+    if not (charge and pretax and result):
+        return
+    unexplained = abs(charge.change) - abs(pretax.change) * bar("usual_tax_pct") / 100
+    if unexplained > max(abs(result.change) / 2, abs(result.now.value) * bar("material_pct") / 100):
+        draft = Draft(books)
+        draft.compare(charge)
+        draft.explain(charge)
+        draft.compare(pretax)
+        yield draft.insight("tax_rose" if charge.rose else "tax_fell", "profitability", [charge.metric], cause=True)
+
+
 def _effects(books: Books) -> Iterator[tuple[str, Decimal, list[Pair]]]:
     if gross := gross_profit(books):
         yield "gross_profit", gross[0] - gross[1], gross[2]
@@ -141,7 +155,12 @@ def margins(books: Books) -> Iterator[Insight]:
         cause |= draft.quote(
             books.remarks.reason_for(subject(name), Move(now > before, rates, (profit[0] - profit[1], profit[0])))
         )
-        if not draft.quoted and name == "gross_margin" and (cost := books.pair("cost_of_revenue")):
+        if (
+            not draft.quoted
+            and name == "gross_margin"
+            and (cost := books.pair("cost_of_revenue"))
+            and cost.rose != (now > before)
+        ):
             cause |= draft.explain(cost)
         yield draft.insight(
             "margin_widened" if now > before else "margin_narrowed",

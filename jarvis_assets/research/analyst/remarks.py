@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from jarvis_assets.core.records import Citation, EvidenceChunk, Stance
 from jarvis_assets.financials.folding import folded
@@ -12,6 +13,7 @@ from jarvis_assets.research.analyst.rulebook import cue
 from jarvis_assets.research.filings import Filings
 from jarvis_assets.verification.sentences import sentence_spans
 
+LONGEST_QUALIFIER = 60
 SHORTEST, LONGEST = 10, 700
 _WRAP = re.compile(r"(?<=[^\x00-\x7f])\s+(?=[^\x00-\x7f\d]|\d)|(?<=\d)\s+(?=[\u4e00-\u9fff])")
 _TABLE_ROW = re.compile(r"\||\d[)%]? +[$(-]*\d[\d,.]*[)% ]*$")
@@ -19,6 +21,7 @@ _RUN_IN_HEADING = re.compile(
     r"(?:[A-Z][\w,&/()’'-]* (?:and |of |for |from )?){1,7}(?=(?:The|Our|We|For|In|During) [a-z\d])"
 )
 _BULLET = re.compile(r"[|•●·\uf0b7\uf06c ]+")
+_GLUED = re.compile(r"(?<=[a-z\d)]{2})\.(?=[A-Z][a-z])")
 _YEAR = re.compile(r"(?<![\d.,])20\d\d(?![\d-])")
 _PERCENT = re.compile(r"(\d[\d,]*(?:\.\d+)?) ?(?:%|percent)(?!age| of)")
 _AMOUNT = re.compile(r"\$ ?(\d[\d,]*(?:\.\d+)?)(?: (thousand|million|billion))?")
@@ -100,7 +103,7 @@ class Remarks:
                 continue
             fit = _fits(lead[named.end() :], move)
             plain = not whole_company or cue("plain_subject").search(lead[: named.start()])
-            if fit and (plain or move.rates):
+            if fit and (plain or (move.rates and named.start() < LONGEST_QUALIFIER)):
                 return remark
             if fit is None and plain and direction(lead, named.end()) is not None:
                 unnumbered = unnumbered or remark
@@ -140,7 +143,7 @@ def _remarks(chunk: EvidenceChunk, wraps: bool) -> tuple[Remark, ...]:
 def _cut(chunk: EvidenceChunk, wraps: bool) -> Iterator[Remark]:
     for offset, paragraph in _paragraphs(chunk.text, wraps):
         previous = None
-        for start, end in sentence_spans(paragraph.replace("\n", " ")):
+        for start, end in _sentences(paragraph.replace("\n", " ")):
             if heading := _BULLET.match(paragraph, start) or _RUN_IN_HEADING.match(paragraph, start):
                 start = heading.end()
             # "The increase was due to..." has its subject in the sentence before.
@@ -148,8 +151,19 @@ def _cut(chunk: EvidenceChunk, wraps: bool) -> Iterator[Remark]:
                 start = previous
             previous = start
             text = folded(_one_line(paragraph[start:end]))
-            if SHORTEST <= len(text) <= LONGEST and (heading or not text[0].islower()) and cue("complete").search(text):
+            if (
+                SHORTEST <= len(text) <= LONGEST
+                and (heading or not text[0].islower())
+                and cue("complete").search(text)
+                and not cue("table_debris").search(text)
+            ):
                 yield Remark(chunk, offset + start, offset + end, text)
+
+
+def _sentences(paragraph: str) -> Iterator[tuple[int, int]]:
+    """Text taken from HTML may have lost the space between two paragraphs."""
+    for start, end in sentence_spans(paragraph):
+        yield from pairwise([start, *(glued.end() for glued in _GLUED.finditer(paragraph, start, end)), end])
 
 
 def _paragraphs(text: str, wraps: bool) -> Iterator[tuple[int, str]]:
