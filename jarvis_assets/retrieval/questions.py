@@ -12,6 +12,8 @@ from jarvis_assets.retrieval.terms import has_han, normalized, phrase, query_ter
 
 _YEAR = re.compile(r"(?<![\d.])((?:19|20)\d\d)(?!\d)|\bfy ?'?(\d\d)\b|\bq[1-4]((?:19|20)\d\d)")
 _SYNONYM_WEIGHT = 1.0
+_TEMPLATE_WEIGHT = 1.5
+_CHARACTER_WEIGHT = 0.1
 
 
 class Statement(DataFile):
@@ -65,6 +67,8 @@ def read_question(text: str) -> Question:
     topics = _raised_topics(asked, known)
 
     terms = query_terms(_without(known.filler, _YEAR.sub(" ", text))) or query_terms(text)
+    # Single characters say little, but are better than nothing where no pair matches.
+    terms = {character: _CHARACTER_WEIGHT for term in terms for character in term if has_han(character)} | terms
     terms |= {f" {year} ": 0.3 for year in years}
     rows = tuple(row for topic in topics for row in phrases(topic.rows))
     for synonym in (*rows, *(word for topic in topics for word in phrases(topic.words))):
@@ -74,6 +78,8 @@ def read_question(text: str) -> Question:
     statements = {topic.statement: implied for topic in topics if topic.statement}
     statements |= {name: 2.0 for name, statement in known.statements.items() if _mentions(asked, statement.asked)}
     titles = tuple(title for topic in topics for title in phrases(topic.titles))
+    # Chinese reports follow the exchanges' templates, so their headings are the surest words of all.
+    terms |= {title: _TEMPLATE_WEIGHT for title in titles if has_han(title)}
     return Question(terms, titles, rows, statements, years)
 
 
@@ -86,10 +92,14 @@ def _raised_topics(asked: str, known: Topics) -> list[Topic]:
 
 def _mentions(asked: str, alternatives: str) -> bool:
     return any(
-        all((part if has_han(part) else phrase(part)) in asked for part in alternative.split("+"))
+        all(any(_wording(word) in asked for word in part.split("/")) for part in alternative.split("+"))
         for alternative in alternatives.split("|")
         if alternative
     )
+
+
+def _wording(word: str) -> str:
+    return word if has_han(word) else phrase(word)
 
 
 def _without(filler: str, text: str) -> str:
