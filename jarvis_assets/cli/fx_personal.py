@@ -153,6 +153,8 @@ def outbox(test: bool, as_json: bool) -> None:
             title, text = (wording(key)[recipient.language or "en"] for key in ("alert.test_title", "alert.test"))
             post.queue(connection, recipient, Message(f"test {now}", "test", "", title, text), now)
         post.deliver(now)
+        if recipient.paused or recipient.is_quiet(now):
+            say("The test message is held, because you have paused or it is within your quiet hours.")
     with post.store.transaction() as connection:
         messages = recent_messages(connection, OWNER)
     if as_json:

@@ -77,7 +77,7 @@ class _Page:
     def _bullets(self, findings: Sequence[Finding]) -> list[Block]:
         return [self._block(BlockKind.BULLET, statement_of(finding), [finding]) for finding in findings]
 
-    def _citing(self, *chunk_ids: str) -> dict[str, tuple[str, ...]]:
+    def _citing(self, *chunk_ids: str) -> dict[str, Any]:
         sources = dict.fromkeys(self.brief.dossier.chunk[each].source_id for each in chunk_ids)
         return {"chunk_ids": chunk_ids, "source_ids": tuple(sources)}
 

@@ -42,8 +42,8 @@ def _text(block: Block, style: str) -> str:
     if block.kind == BlockKind.TABLE:
         header, own = block.rows[:2]
         return " | ".join(f"{name} {value}" for name, value in zip(header[3:], own[3:], strict=True))
-    if block.kind in (BlockKind.CALLOUT, BlockKind.PARAGRAPH) or block.gap_ids:
+    if block.kind in (BlockKind.CALLOUT, BlockKind.PARAGRAPH):
         return f"{block.label}: {block.text}" if block.label else block.text
-    if style == "short":
+    if style == "short" and not block.gap_ids:
         return ""
     return {BlockKind.BULLET: f"• {block.text}", BlockKind.NOTE: f"\n{block.text}"}.get(block.kind, "")

@@ -38,8 +38,8 @@ def summarise(brief: Brief, asker: Asker) -> Summary:
     for choice in sorted(chosen, key=lambda choice: -choice.score):
         chunk = chunks[choice.chunk_id]
         if (room := room - (choice.end - choice.start)) >= 0:
-            text = chunk.text[choice.start : choice.end]
-            passages.append({"section": choice.section, "chunk_id": chunk.chunk_id, "source": chunk.file, "text": text})
+            span = chunk.text[choice.start : choice.end]
+            passages.append({"section": choice.section, "chunk_id": chunk.chunk_id, "source": chunk.file, "text": span})
     prompt = load_prompt(DATA / "prompts" / "summary.toml")
     try:
         answer = asker.ask(prompt.question(BriefSummary, topic=brief.dossier.preset.title.en, passages=passages))

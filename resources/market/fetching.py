@@ -135,7 +135,7 @@ def search_web(home: Home, request: Request, searches: Sequence[str], now: datet
         return None
     for words in searches:
         for hit in collectors.search(Query(words, now.date(), "en" if words.isascii() else "zh")):
-            published_at = hit.published and min(datetime.combine(hit.published, time(23, 59), UTC), now)
+            published_at = min(datetime.combine(hit.published, time(23, 59), UTC), now) if hit.published else None
             site = site_of(hit.url)
             if hit.title and hit.url.startswith(("http://", "https://")):
                 text, publisher = hit.text[:LONGEST_TEXT], hit.publisher or site

@@ -153,6 +153,21 @@ def test_a_banks_statement_is_fetched_once_and_alerted_with_its_decision(home, m
     assert "unchanged at 4.35 per cent" in messages(home)[0]
 
 
+def test_web_search_is_asked_twice_a_day_and_its_undated_hits_are_not_news(home, market, preset, monkeypatch):
+    hits = [
+        {"title": "Yuan steadies", "url": "https://one.example/a", "published_date": "2031-03-02"},
+        {"title": "Yuan guide", "url": "https://two.example/b"},
+    ]
+    with LoopbackServer() as search:
+        search.route("/search", Response({"results": hits}))
+        monkeypatch.setenv("JARVIS_TAVILY_URL", search.url)
+        monkeypatch.setenv("JARVIS_TAVILY_API_KEY", "fictional")
+        for hours in (0, 1):
+            poll_news(home, market, [preset], MONDAY + timedelta(hours=hours), everything=True)
+    assert len(search.requests) == len(preset.searches)
+    assert [each.title for each in market.news(MONDAY - 2 * DAY, MONDAY)] == ["Yuan steadies"]
+
+
 def test_each_rate_source_is_fetched_and_one_that_fails_stops_no_other(home, market, preset, publishers):
     parity = {"data": {"lastDate": "2031-03-03 9:15"}, "records": [{"vrtEName": "AUD/CNY", "price": "4.51"}]}
     for path, body in {

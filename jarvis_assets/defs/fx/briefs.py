@@ -57,7 +57,7 @@ def latest_case(home: Home, preset: Preset) -> Case | None:
 
 def latest_brief(home: Home, preset: Preset) -> Brief | None:
     case = latest_case(home, preset)
-    return case and stored_brief(open_warehouse(home), home, case)
+    return stored_brief(open_warehouse(home), home, case) if case else None
 
 
 @cache

@@ -68,7 +68,7 @@ def poll_news(home: Home, market: Market, presets: Sequence[Preset], now: dateti
 
 def rate_requests(publishers: Publishers, market: Market, preset: Preset, now: datetime) -> list[Request]:
     requests = [publishers.indicator(each.source, each.series, now.date()) for each in preset.drivers if each.series]
-    wanted = [(each.pair, each.source) for each in preset.drivers if each.pair]
+    wanted: list[tuple[str, str]] = [(each.pair, each.source) for each in preset.drivers if each.pair]
     if rate := preset.rate:
         chinese = ("cfets", "boc") if rate.pair.endswith("/CNY") else ()
         wanted += [(rate.pair, source) for source in (*rate.sources, *rate.alert_sources, *chinese)]
