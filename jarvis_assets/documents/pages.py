@@ -47,7 +47,7 @@ def read_pages(
         layer = ("pages",) if content.startswith(b"%PDF") else ("pages", *engines)
         document = _cached(cache and entry_path(cache, digest, name, layer), name, parse)
         if ocr and engines and (scans := _worth_recognising(document, thorough)):
-            from jarvis_assets.documents.pages_parsing import with_scans
+            from jarvis_assets.documents.pages_scans import with_scans
 
             entry = cache and entry_path(cache, digest, name, ("scans", str(scans), *engines))
             document = _cached(entry, name, lambda: with_scans(document, content, scans, ocr))

@@ -1,11 +1,9 @@
 """From a file's bytes to its pages. Text layers, HTML and plain text are read here; the rest by `reading.py`."""
 
 import re
-import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +13,6 @@ from jarvis_assets.core.text import decode_text
 from jarvis_assets.documents.document import Piece
 from jarvis_assets.documents.formats import format_of
 from jarvis_assets.documents.pages_records import SHEET_FORMATS, Page, PagedDocument, PageGap
-from jarvis_assets.documents.wording import gap_reason
 
 if TYPE_CHECKING:
     from resources.ocr import Ocr
@@ -93,32 +90,3 @@ def _text_layer(content: bytes) -> tuple[tuple[Page, ...], tuple[PageGap, ...]]:
                 gaps.append(PageGap(f"page {number}", "it is damaged"))
             pages.append(page)
     return tuple(pages), tuple(gaps)
-
-
-def with_scans(document: PagedDocument, content: bytes, scans: list[int], ocr: "Ocr") -> PagedDocument:
-    """These pages alone go through the full reader, which straightens and recognises them and finds their tables."""
-    import pypdfium2
-
-    from jarvis_assets.documents.pdf_file import open_pdf
-    from jarvis_assets.documents.reading import read_documents
-
-    with (
-        open_pdf(content) as pdf,
-        closing(pypdfium2.PdfDocument.new()) as excerpt,
-        tempfile.TemporaryDirectory() as folder,
-    ):
-        excerpt.import_pages(pdf, [number - 1 for number in scans])
-        excerpt.save(Path(folder) / "scans.pdf")
-        try:
-            (read,) = read_documents(Path(folder) / "scans.pdf", ocr=ocr)
-        except InputError:
-            return document
-    pages = list(document.pages)
-    for index, number in enumerate(scans, 1):
-        pages[number - 1] = _page_of(number, [piece for piece in read.pieces if piece.page == index])
-    gaps = [gap for gap in document.gaps if gap.scanned_page not in scans]
-    for gap in (gap for gap in read.gaps if gap.material):
-        # The excerpt numbers its pages afresh.
-        locator = re.sub(r"(?<=第)\d+(?=页)", lambda index: str(scans[int(index[0]) - 1]), gap.locator)
-        gaps.append(PageGap(locator, gap.reason, retry=gap.reason == gap_reason("no_ocr")))
-    return replace(document, pages=tuple(pages), gaps=tuple(gaps))

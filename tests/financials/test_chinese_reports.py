@@ -42,16 +42,27 @@ def test_any_amount_comes_back_exactly_with_its_unit_and_sign(unit, cents, brack
 @pytest.mark.parametrize(
     ("heading", "cells"),
     [
-        ("2023 年\n2022 年 本年比上年增减 2021 年\n调整前 调整后 调整后 调整前 调整后", "{} {old} {new} 20.00% {early} {early}"),
-        ("主要会计数据 2023年\n2022年 本期比上\n年同期增\n减(%)\n2021年\n调整后 调整前", "{} {new} {old} 20.00 {early}"),
+        (
+            "2023 年\n2022 年 本年比上年增减 2021 年\n调整前 调整后 调整后 调整前 调整后",
+            "{} {old} {new} 20.00% {early} {early}",
+        ),
+        (
+            "主要会计数据 2023年\n2022年 本期比上\n年同期增\n减(%)\n2021年\n调整后 调整前",
+            "{} {new} {old} 20.00 {early}",
+        ),
     ],
 )
 def test_the_restated_comparative_is_given_and_the_original_kept(heading, cells):
     rows = [
-        f"{caption} " + cells.format(f"{1200 * size:,}.00", old=f"{900 * size:,}.00", new=f"{1000 * size:,}.00", early=f"{800 * size:,}.00")
+        f"{caption} "
+        + cells.format(
+            f"{1200 * size:,}.00", old=f"{900 * size:,}.00", new=f"{1000 * size:,}.00", early=f"{800 * size:,}.00"
+        )
         for caption, size in (("营业收入", 1000), ("归属于上市公司股东的净利润", 100))
     ]
-    found = read(f"{COVER}主要会计数据\n追溯调整或重述原因：同一控制下企业合并\n单位：元\n{heading}\n" + "\n".join(rows))
+    found = read(
+        f"{COVER}主要会计数据\n追溯调整或重述原因：同一控制下企业合并\n单位：元\n{heading}\n" + "\n".join(rows)
+    )
     assert values(found, "revenue") == amounts(1000, y2023=1200, y2022=1000, y2021=800)
     before = next(f for f in found.figures if f.metric == "revenue" and f.period_end.year == 2022)
     assert before.restated
@@ -83,7 +94,9 @@ def test_group_and_parent_side_by_side_are_told_apart(heading, order):
 
 def test_a_parent_statement_and_a_subsidiarys_never_stand_in_for_the_groups():
     table = "单位：元\n项目 2023 年度 2022 年度\n营业收入 {0},000.00 {0},100.00\n营业成本 1,000.00 900.00\n净利润 {0}00.00 {0}01.00\n"
-    found = read(f"{COVER}母公司利润表\n{table.format(3)}合并利润表\n{table.format(9)}重要子公司的财务信息如下：\n{table.format(5)}")
+    found = read(
+        f"{COVER}母公司利润表\n{table.format(3)}合并利润表\n{table.format(9)}重要子公司的财务信息如下：\n{table.format(5)}"
+    )
     assert values(found, "revenue") == amounts(y2023=9000, y2022=9100)
     assert values(found.parent_figures, "revenue") == amounts(y2023=3000, y2022=3100)
 
@@ -235,7 +248,9 @@ def test_a_balance_sheet_that_does_not_balance_is_withheld_with_the_reason():
 
 
 def test_a_summary_that_disagrees_with_an_unconfirmed_statement_leaves_the_figure_out():
-    table = "单位：元\n项目 2023 年 2022 年\n营业收入 {} 8,000.00\n营业利润 1,500.00 1,400.00\n利润总额 1,400.00 1,300.00\n"
+    table = (
+        "单位：元\n项目 2023 年 2022 年\n营业收入 {} 8,000.00\n营业利润 1,500.00 1,400.00\n利润总额 1,400.00 1,300.00\n"
+    )
     found = read(f"{COVER}主要会计数据\n{table.format('9,900.00')}\f合并利润表\n{table.format('9,000.00')}")
     assert values(found, "revenue") == amounts(y2022=8000)
     assert "no check settles it" in next(doubt.reason for doubt in found.doubts if doubt.metric == "revenue")

@@ -40,7 +40,13 @@ def test_peers_go_to_the_screen_to_json_and_to_a_workbook(tmp_path):
     assert peers[1] == ["Revenue", "USD", 1_200_000_000, 700_000_000]
     document = json.loads(figures(files[0], "--json", "--ratios").stdout)
     row = next(row for row in document["figures"] if row["metric"] == "revenue")
-    wanted = {"period_start": "2023-01-01", "period_end": "2023-12-31", "value": "1200000000", "currency": "USD", "page": 2}
+    wanted = {
+        "period_start": "2023-01-01",
+        "period_end": "2023-12-31",
+        "value": "1200000000",
+        "currency": "USD",
+        "page": 2,
+    }
     assert wanted.items() <= row.items()
     assert any(ratio["name"] == "net_margin" for ratio in document["ratios"])
 
@@ -63,7 +69,7 @@ def test_a_second_question_parses_nothing_and_a_damaged_cache_is_read_again(tmp_
     "content",
     [
         "单位：万元\n项目,2023年,2022年\n营业收入,9120.5,8000\n净利润,2010,1990\n".encode("gbk"),
-        "\ufeff远岫电器\n\n项目;2022-12-31;2023-12-31\n营业收入（万元）;8000;\"9,120.50\"\n".encode(),
+        '\ufeff远岫电器\n\n项目;2022-12-31;2023-12-31\n营业收入（万元）;8000;"9,120.50"\n'.encode(),
         "报告期,营业收入(万元),净利润(万元)\n2023-12-31,9120.5,1000\n2022-12-31,8000,900\n".encode(),
         b"USD in thousands\tFY2023\tFY2022\nRevenue\t91205\t80000\n",
     ],

@@ -15,7 +15,9 @@ from tests.financials.filings import amounts, read, us_annual, values
 
 def statement(rows, heading="Year Ended December 31, 2023 2022", ended="December 31, 2023"):
     cover = f"ANNUAL REPORT PURSUANT TO SECTION 13\nFor the fiscal year ended {ended}\n\f"
-    return read(f"{cover}Consolidated Statements of Operations\n(in millions, except per share data)\n{heading}\n{rows}")
+    return read(
+        f"{cover}Consolidated Statements of Operations\n(in millions, except per share data)\n{heading}\n{rows}"
+    )
 
 
 TOP = "Net sales $ 9,000 $ 8,000\nIncome before income taxes 1,000 900\nIncome taxes (200) (180)\n"
@@ -56,7 +58,9 @@ def test_diluted_eps_is_the_whole_and_never_a_part_or_a_share_count(rows):
 
 
 def test_a_loss_printed_as_a_positive_number_is_negative_and_an_uncaptioned_total_is_found():
-    found = statement("Revenues\nRooms $ 600 $ 500\nFood 300 250\n900 750\nExpenses\nOperating loss 50 40\nNet loss $ 70 $ 60")
+    found = statement(
+        "Revenues\nRooms $ 600 $ 500\nFood 300 250\n900 750\nExpenses\nOperating loss 50 40\nNet loss $ 70 $ 60"
+    )
     assert values(found, "revenue") == amounts(10**6, y2023=900, y2022=750)
     assert values(found, "net_income") == amounts(10**6, y2023=-70, y2022=-60)
 
@@ -88,7 +92,9 @@ def test_segments_are_the_rows_that_add_up_to_revenue_and_one_offs_carry_their_e
     profits = "Operating income\nTools 700 650\nStorage 300 250\n"
     wrong = "Orders were as follows.\n(in millions) 2023 2022\nNorth 6,000 5,500\nSouth 2,000 2,500\nTotal 9,000 8,000"
     found = statement(f"{rows}Income before income taxes 1,000 900\nNet income 800 720\n\f{segments}{profits}{wrong}")
-    latest = [(part.name, part.revenue, part.operating_profit) for part in found.segments if part.period_end.year == 2023]
+    latest = [
+        (part.name, part.revenue, part.operating_profit) for part in found.segments if part.period_end.year == 2023
+    ]
     assert latest == [("Tools", 6 * 10**9, 7 * 10**8), ("Storage", 3 * 10**9, 3 * 10**8)]
     assert [item.value for item in found.one_offs if item.period_end.year == 2023] == [300_000_000, -40_000_000]
 
@@ -132,10 +138,16 @@ def facts(as_of=None, **concepts):
 
 def test_company_facts_give_what_was_known_whichever_tag_carried_it():
     concepts = {
-        "SalesRevenueNet": [("2021-01-01", "2021-12-31", 900, "2022-02-10"), ("2021-10-01", "2021-12-31", 250, "2022-02-10")],
+        "SalesRevenueNet": [
+            ("2021-01-01", "2021-12-31", 900, "2022-02-10"),
+            ("2021-10-01", "2021-12-31", 250, "2022-02-10"),
+        ],
         "Revenues": [("2021-01-01", "2021-12-31", 950, "2023-02-10"), ("2022-01-01", "2022-12-31", 1100, "2023-02-10")],
         "RevenueFromContractWithCustomerExcludingAssessedTax": [("2022-01-01", "2022-12-31", 1050, "2023-02-10")],
-        "NetIncomeLoss": [("2022-01-01", "2022-12-31", 80, "2023-02-10"), ("2022-01-01", "2022-12-31", 80_000, "2023-04-01", "DEF 14A")],
+        "NetIncomeLoss": [
+            ("2022-01-01", "2022-12-31", 80, "2023-02-10"),
+            ("2022-01-01", "2022-12-31", 80_000, "2023-04-01", "DEF 14A"),
+        ],
     }
     now, then = facts(**concepts), facts(date(2022, 6, 30), **concepts)
     assert values(now, "revenue") == amounts(y2021=950, y2022=1100)
