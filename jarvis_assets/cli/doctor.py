@@ -120,6 +120,19 @@ def _fx(home: Home) -> Finding:
     return ("broken", "; ".join(faults.values())) if faults else ("ok", "presets and delivery settings are valid")
 
 
+def _telegram(home: Home) -> Finding:
+    from resources.telegram.settings import TelegramSettings
+
+    settings = TelegramSettings.load(home)
+    if settings.telegram_token is None:
+        return "absent", "optional. Set JARVIS_TELEGRAM_TOKEN and JARVIS_TELEGRAM_USERS; see docs/bot.md"
+    if settings.offline and not settings.is_local:
+        return "absent", "the bot stays off while Jarvis is offline"
+    settings.checked_token()
+    users = "open to all" if settings.open_to_all else f"ids in JARVIS_TELEGRAM_USERS: {len(settings.users)}"
+    return "ok", f"{users}; the bot is {'running' if is_held(home.folder('locks') / 'bot') else 'not running'}"
+
+
 def _workers(home: Home) -> Finding:
     from resources.scale_out import ScaleOut
 
@@ -139,5 +152,6 @@ EXAMINATIONS: dict[str, Callable[[Home], Finding]] = {
     "tesseract": _tesseract,
     "models": _models,
     "fx": _fx,
+    "telegram": _telegram,
     "workers": _workers,
 }

@@ -20,6 +20,7 @@ from resources.home import Home
 from resources.instance import instance_folder, open_instance
 from resources.scale_out import CASES_QUEUE, HOME_QUEUE, WRITER_QUEUE, ScaleOut, require_extra
 from resources.services import Service, require_free_port, start_service, stop_services
+from resources.telegram.settings import TelegramSettings
 
 PORT = click.IntRange(1, 65535)
 ESSENTIAL = ("dagster", "desk", "writer", "servers")
@@ -92,6 +93,8 @@ def _modules(home: Home, port: int, workers: int) -> dict[str, list[str]]:
     modules = {
         "dagster": ["dagster", "dev", "-m", "jarvis_assets.definitions", "-h", "127.0.0.1", "-p", str(port), *quiet]
     }
+    if TelegramSettings.load(home).telegram_token:
+        modules["bot"] = ["jarvis_assets", "bot"]
     if ScaleOut.load(home).enabled:
         # Two for the home queue, since a batch occupies one for as long as it lasts.
         queues = {"writer": WRITER_QUEUE, "home-1": HOME_QUEUE, "home-2": HOME_QUEUE}

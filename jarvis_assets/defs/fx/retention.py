@@ -6,6 +6,7 @@ import dagster as dg
 
 from resources.home import Home
 from resources.profile_store.database import ProfileStore
+from resources.profile_store.events import prune_events
 from resources.profile_store.outbox import prune_outbox
 
 RUNS_KEPT_FOR = timedelta(days=14)
@@ -25,10 +26,10 @@ def prune_runs(instance: dg.DagsterInstance, now: datetime) -> int:
 def remove_old_records(context: dg.OpExecutionContext, home: dg.ResourceParam[Home]) -> None:
     now = datetime.now(UTC)
     with ProfileStore.of(home).transaction() as connection:
-        messages = prune_outbox(connection, now)
-    context.add_output_metadata({"runs": prune_runs(context.instance, now), "messages": messages})
+        messages, events = prune_outbox(connection, now), prune_events(connection, now)
+    context.add_output_metadata({"runs": prune_runs(context.instance, now), "messages": messages, "events": events})
 
 
-@dg.job(description="Removes poll runs and delivered messages after 14 days.")
+@dg.job(description="Removes poll runs, delivered messages and the bot's events after 14 days.")
 def retention() -> None:
     remove_old_records()

@@ -1,0 +1,75 @@
+"""Sentences about central banks, indicators, news and a brief's findings, from what the watch has stored."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from jarvis_assets.bot.wording import tell
+from jarvis_assets.defs.fx.market import Market
+from jarvis_assets.fx.advice import advice_in
+from jarvis_assets.fx.brief import Brief
+from jarvis_assets.fx.decisions import read_decision
+from jarvis_assets.fx.dossier import statement_of
+from jarvis_assets.fx.market_records import Article
+from jarvis_assets.fx.presets import Driver
+from jarvis_assets.fx.stories import stories_of, tier_of
+from jarvis_assets.fx.wording import Text, listed, name_of, say
+from resources.market.publishers import STATEMENT_TIMES
+
+NEWS_DAYS = 7
+STATEMENT_DAYS = 120
+MOST_ITEMS = 4
+_LONGEST_HEADLINE = 300
+
+
+def bank_decision(market: Market, bank: str, until: datetime) -> Text:
+    """In the bank's own words, which need no checking."""
+    articles = market.news(until, until, statements_since=until - timedelta(days=STATEMENT_DAYS))
+    dated = [(each.published_at, each) for each in articles if each.bank == bank and each.published_at]
+    who = name_of("source", bank)
+    for published_at, article in sorted(dated, key=lambda pair: pair[0], reverse=True):
+        if decision := read_decision(article.text):
+            day = published_at.astimezone(STATEMENT_TIMES[bank][0]).date()
+            quote = " ".join(article.text[decision.start : decision.end].split())
+            said = tell("fact.decision", bank=who, day=day, quote=quote)
+            if decision.change is not None:
+                said = tell(f"decision.{decision.change}", bank=who, rate=say(f"policy.{bank}_rate")) + said
+            return said + Text.same(article.url)
+    return tell("gap.no_decision", bank=who, days=STATEMENT_DAYS, day=until.date())
+
+
+def indicator(market: Market, driver: Driver, until: datetime) -> Text:
+    values = market.indicator(driver.source, driver.key, until.date(), until)
+    if not values:
+        return tell("gap.no_indicator", name=driver.name)
+    value, unit = values[-1], Text.same("%") if driver.is_interest_rate else driver.unit
+    described = {"name": driver.name.capitalized(), "unit": unit, "source": name_of("source", value.source)}
+    return tell("fact.indicator", **described, value=f"{value.value:,.2f}", day=value.observed_on)
+
+
+def headlines(market: Market, matches: Callable[[Article], float], until: datetime) -> list[Text]:
+    """The stories that match best. A headline that advises or forecasts is left out."""
+    articles = market.news(until - timedelta(days=NEWS_DAYS), until)
+    stories = stories_of(each for each in articles if matches(each) > 0 and not advice_in(each.title))
+    stories.sort(key=lambda story: (-matches(story.lead), -story.published_at.toordinal(), tier_of(story.lead)))
+    return [
+        tell(
+            "fact.headline",
+            headline=story.lead.title[:_LONGEST_HEADLINE],
+            publisher=story.lead.publisher,
+            day=story.published_at.date(),
+        )
+        + Text.same(story.lead.url)
+        for story in stories[:MOST_ITEMS]
+    ]
+
+
+def findings(brief: Brief, sections: tuple[str, ...], wants: Callable[[str], bool]) -> list[Text]:
+    """Only those that the brief showed, with the other side if the evidence disagreed."""
+    shown = [each for name in sections for each in brief.sections[name] if each.source_ids and wants(each.category)]
+    cited = []
+    for finding in shown[:MOST_ITEMS]:
+        sources = [brief.dossier.source[source_id] for source_id in finding.source_ids]
+        names = listed([Text(en=source.name, zh=source.name_zh) for source in sources])
+        cited.append(statement_of(finding) + tell("fact.from_brief", sources=names, day=brief.dossier.day))
+    disagreement = brief.disagreement if cited and "macro" in sections else None
+    return [*cited, disagreement] if disagreement else cited

@@ -1,0 +1,150 @@
+"""Sentences about one pair, from stored quotes. Each names its source and date, or says what is not held."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from functools import cached_property
+
+from jarvis_assets.bot.wording import tell
+from jarvis_assets.defs.fx.alerting import current_quote
+from jarvis_assets.defs.fx.market import Market
+from jarvis_assets.fx.alerts import usual_change_pct
+from jarvis_assets.fx.calendars import freshness
+from jarvis_assets.fx.market_records import Move, RateQuote
+from jarvis_assets.fx.messages import rate_line
+from jarvis_assets.fx.presets import Preset
+from jarvis_assets.fx.wording import Text, listed, name_of, say, shown, signed
+from resources.market.records import Kind
+
+_DAILY_SOURCES = ("ecb", "rba")
+_LONGEST_CLOSURE = timedelta(days=5)
+
+
+@dataclass(frozen=True)
+class RateFacts:
+    market: Market
+    pair: str
+    preset: Preset | None
+    zone: str
+    now: datetime
+
+    @cached_property
+    def latest(self) -> list[RateQuote]:
+        return self.market.latest_quotes(self.pair, self.now)
+
+    def quote(self, kind: str = Kind.MID) -> RateQuote | None:
+        """The one that targets follow, so that an answer and an alert agree; failing that, the newest."""
+        followed = current_quote(self.market, self.preset, kind, self.now) if self.preset else None
+        return followed or next((each for each in self.latest if each.kind == kind), None)
+
+    def current(self, kind: str = Kind.MID) -> Text:
+        quote = self.quote(kind)
+        return self._line(quote) if quote else tell("gap.no_rate", pair=self.pair, kind=say(f"kind.{kind}"))
+
+    def recent_bank_quote(self) -> RateQuote | None:
+        quote = self.quote(Kind.BANK_SELL)
+        return quote if quote and not self._is_overdue(quote) else None
+
+    def bank(self) -> Text:
+        """What a payer is charged, if that is known."""
+        quote = self.recent_bank_quote()
+        return self._line(quote) if quote else say("gap.no_bank_quote")
+
+    def on(self, day: date) -> RateQuote | None:
+        """That day's quote, or the last before a weekend or holiday."""
+        return next(reversed(self.history(day - _LONGEST_CLOSURE, day)), None)
+
+    def past(self, day: date) -> Text:
+        if (quote := self.on(day)) is None:
+            return tell("gap.no_day", pair=self.pair, day=day)
+        line = rate_line(quote, self.zone)
+        return line if quote.observed_on == day else tell("fact.day_before", day=day) + line
+
+    def converted(self, amount: Decimal, currency: str, quote: RateQuote) -> Text:
+        base, counter = self.pair.split("/")
+        # At the rate as it is shown, so that the reader's own sum agrees.
+        rate = Decimal(shown(quote.value))
+        result, other = (amount * rate, counter) if currency == base else (amount / rate, base)
+        written = f"{amount:,.0f}" if amount == amount.to_integral_value() else f"{amount:,f}"
+        sums = tell("fact.converted", amount=written, currency=currency, result=f"{result:,.2f}", other=other)
+        return sums + (self._line(quote) if quote in self.latest else rate_line(quote, self.zone))
+
+    def moves(self) -> list[Text]:
+        return [
+            tell("fact.moves", day=move.observed_on, source=name_of("source", move.source), changes=listed(changes))
+            for move in self._last_move()
+            if (
+                changes := [
+                    tell(f"fact.over_{days}", change=signed(percent))
+                    for days in (1, 7, 30)
+                    if (percent := getattr(move, f"change_{days}d_pct")) is not None
+                ]
+            )
+        ]
+
+    def volatility(self) -> list[Text]:
+        return [
+            tell(
+                "fact.volatility",
+                day=move.observed_on,
+                source=name_of("source", move.source),
+                yearly=f"{move.volatility_20d_pct:.1f}",
+                daily=f"{usual_change_pct(move.volatility_20d_pct):.2f}",
+            )
+            for move in self._last_move()
+            if move.volatility_20d_pct is not None
+        ]
+
+    def change(self, first: date, last: date) -> Text:
+        quotes = self.history(first - _LONGEST_CLOSURE, last)
+        start = next((each for each in reversed(quotes) if each.observed_on <= first), quotes[0] if quotes else None)
+        if start is None or start == quotes[-1]:
+            return tell("gap.no_period", pair=self.pair, first=first, last=last)
+        percent = float(quotes[-1].value / start.value - 1) * 100
+        base = name_of("currency", self.pair[:3])
+        heading = say("pair.up" if percent > 0 else "pair.down", base=base) if percent else tell("fact.unchanged")
+        values = {"start": shown(start.value), "end": shown(quotes[-1].value), "change": signed(percent)}
+        return tell("fact.change", **self._span(start, quotes[-1]), **values, heading=heading)
+
+    def extremes(self, first: date, last: date) -> Text:
+        if not (quotes := self.history(first, last)):
+            return tell("gap.no_period", pair=self.pair, first=first, last=last)
+        low, high = (pick(quotes, key=lambda quote: quote.value) for pick in (min, max))
+        average = sum(quote.value for quote in quotes) / Decimal(len(quotes))
+        values = {"low": shown(low.value), "high": shown(high.value), "average": shown(average)}
+        days = {"low_day": low.observed_on, "high_day": high.observed_on}
+        return tell("fact.range", **self._span(quotes[0], quotes[-1]), **values, **days)
+
+    def history(self, first: date, last: date) -> list[RateQuote]:
+        """One quote a day from one source: the first that reaches about as far as any does."""
+        others = (quote.source for quote in self.latest if quote.kind == Kind.MID)
+        held = []
+        for source in dict.fromkeys((*_DAILY_SOURCES, *others)):
+            quotes = self.market.quotes(self.pair, source, first, last)
+            daily = {
+                each.observed_on: each for each in quotes if each.kind == Kind.MID and each.published_at <= self.now
+            }
+            if daily:
+                held.append(list(daily.values()))
+        reach = max((quotes[-1].observed_on for quotes in held), default=last) - _LONGEST_CLOSURE
+        return next((quotes for quotes in held if quotes[-1].observed_on >= reach), [])
+
+    def _last_move(self) -> list[Move]:
+        mids = [quote for quote in self.latest if quote.kind == Kind.MID]
+        if not mids:
+            return []
+        recent = self.history(mids[0].observed_on - _LONGEST_CLOSURE, mids[0].observed_on)[-1]
+        moves = self.market.moves(self.pair, recent.observed_on, self.now)
+        return [move for move in moves if (move.source, move.kind) == (recent.source, Kind.MID)][-1:]
+
+    def _span(self, first: RateQuote, last: RateQuote) -> dict[str, object]:
+        base, counter = self.pair.split("/")
+        source = name_of("source", last.source)
+        return {"base": base, "quote": counter, "first": first.observed_on, "last": last.observed_on, "source": source}
+
+    def _line(self, quote: RateQuote) -> Text:
+        line = rate_line(quote, self.zone)
+        return line + tell("gap.overdue", days=(self.now - quote.observed_at).days) if self._is_overdue(quote) else line
+
+    def _is_overdue(self, quote: RateQuote) -> bool:
+        return freshness(quote.source, quote.observed_at, self.now).overdue

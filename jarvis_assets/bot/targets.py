@@ -1,0 +1,126 @@
+"""Setting, listing and removing targets."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from jarvis_assets.bot.answering import rate_facts
+from jarvis_assets.bot.turn import Turn
+from jarvis_assets.bot.understanding import understand
+from jarvis_assets.bot.wording import folded, has_cue, lines, tell
+from jarvis_assets.core.errors import InputError
+from jarvis_assets.defs.fx.targets import new_target
+from jarvis_assets.fx.alerts import follow
+from jarvis_assets.fx.wording import Text, say, shown
+from resources.market.records import Kind
+from resources.profile_store import targets as stored
+from resources.profile_store.targets import Target
+from resources.telegram.records import Outgoing
+
+MOST_TARGETS = 20
+_LEVEL = re.compile(r"(?<![\d.,-])\d{1,6}(?:[.,]\d{1,6})?(?![\d%]|[.,]\d)", re.ASCII)
+_ONE_UNIT = re.compile(r"(?<![\d.])1 ?(?=[a-z]{3}\b|澳|英镑)", re.ASCII)
+
+
+class Wish(NamedTuple):
+    pair: str | None
+    kind: str
+    direction: str | None
+    """None leaves it to the side of the rate on which the level lies."""
+    level: Decimal
+
+
+def read_wish(turn: Turn, typed: str) -> Wish | None:
+    """None unless the text holds exactly one level."""
+    text = re.sub(r"(?<=\d)[。点](?=\d)", ".", folded(typed))
+    levels = [Decimal(number.replace(",", ".")) for number in _LEVEL.findall(_ONE_UNIT.sub("", text))]
+    if len(levels) != 1 or not levels[0]:
+        return None
+    directions = [cue for cue in ("below", "above") if has_cue(cue, text)]
+    kind = Kind.BANK_SELL if has_cue("bank", text) else Kind.MID
+    pair = understand(text, turn.pair, turn.now.date()).pair
+    return Wish(pair, kind, directions[0] if len(directions) == 1 else None, levels[0])
+
+
+def set_target(turn: Turn, argument: str) -> list[Outgoing]:
+    wish = read_wish(turn, argument)
+    return turn.reply(grant(turn, wish)[1] if wish else tell("target.how"))
+
+
+def offer_target(turn: Turn, typed: str) -> list[Outgoing]:
+    """For "tell me when it reaches 4.5". Free text sets nothing until the person has seen how it was read."""
+    wish = read_wish(turn, typed)
+    checked = _checked(turn, wish) if wish else tell("target.how")
+    if isinstance(checked, Text):
+        return turn.reply(checked)
+    bank = " bank" if checked.kind == Kind.BANK_SELL else ""
+    data = f"target {checked.pair} {checked.direction} {checked.level:f}{bank}"
+    return turn.reply(tell("target.offer", target=described(checked)), [[(tell("target.set_it"), data)]])
+
+
+def grant(turn: Turn, wish: Wish) -> tuple[bool, Text]:
+    """Whether the target was set, and what to tell them."""
+    checked = _checked(turn, wish)
+    if isinstance(checked, Text):
+        return False, checked
+    with turn.transaction() as connection:
+        recipient = turn.enrolled(connection)
+        if len(stored.targets_of(connection, turn.user_id)) >= MOST_TARGETS:
+            return False, tell("target.too_many", most=MOST_TARGETS)
+        target = stored.add_target(connection, checked)
+    notes = [tell("target.set", target=described(target))]
+    if rates := rate_facts(turn, target.pair):
+        quote = rates.quote(target.kind)
+        notes.append(rates.current(target.kind))
+        if quote and follow(target, [quote])[0]:
+            notes.append(tell("target.already_there"))
+    if recipient.paused:
+        notes.append(tell("status.paused"))
+    if turn.profile is None:
+        notes.append(tell("profile.created"))
+    return True, lines(*notes)
+
+
+def list_targets(turn: Turn, _: str = "") -> list[Outgoing]:
+    with turn.transaction() as connection:
+        own = stored.targets_of(connection, turn.user_id)
+    if not own:
+        return turn.reply(tell("target.none") + tell("target.how"))
+    buttons = [[(tell("target.remove", target=described(each)), f"remove {each.target_id}")] for each in own]
+    return turn.reply(lines(*target_lines(own)), buttons)
+
+
+def remove_pressed(turn: Turn, data: str) -> list[Outgoing]:
+    with turn.transaction() as connection:
+        named = [each for each in stored.targets_of(connection, turn.user_id) if str(each.target_id) == data]
+        if not named:
+            return turn.reply(tell("target.gone"))
+        stored.remove_target(connection, turn.user_id, named[0].target_id)
+    return turn.reply(tell("target.removed", target=described(named[0])))
+
+
+def target_lines(own: Sequence[Target]) -> list[Text]:
+    return [tell("target.waiting" if each.armed else "target.fired", target=described(each)) for each in own]
+
+
+def described(target: Target) -> Text:
+    base, counter = target.pair.split("/")
+    kind = say(f"kind.{target.kind}")
+    return tell(f"target.{target.direction}", base=base, quote=counter, level=f"{target.level:f}", kind=kind)
+
+
+def _checked(turn: Turn, wish: Wish) -> Target | Text:
+    """The target, or why there can be none."""
+    rates = rate_facts(turn, wish.pair) if wish.pair and turn.presets.for_pair(wish.pair) else None
+    quote = rates and (rates.quote(wish.kind) or rates.quote())
+    if not rates or not rates.preset or not quote:
+        followed = (each.rate.pair for each in turn.presets.usable.values() if each.rate)
+        return tell("target.no_pair", pairs=", ".join(dict.fromkeys(followed)))
+    if wish.kind == Kind.BANK_SELL and not rates.pair.endswith("/CNY"):
+        return rates.current(wish.kind)
+    direction = wish.direction or ("below" if wish.level <= quote.value else "above")
+    try:
+        return new_target(rates.market, rates.preset, turn.user_id, direction, wish.level, turn.now, kind=wish.kind)
+    except InputError:
+        return tell("target.far", level=f"{wish.level:f}", example=shown(quote.value)[:-2]) + rates.current()

@@ -1,0 +1,78 @@
+"""What the bot says, and the words that it understands."""
+
+import re
+import tomllib
+import unicodedata
+from functools import cache
+from pathlib import Path
+
+from jarvis_assets.core.chinese import simplified
+from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.fx.policy import any_of
+from jarvis_assets.fx.wording import LANGUAGES, Text
+
+DATA = Path(__file__).parent / "data"
+_HAN = re.compile("[\u4e00-\u9fff]")
+
+
+class Words(DataFile):
+    commands: dict[str, tuple[str, ...]]
+    """Other names of each command."""
+    cues: dict[str, tuple[str, ...]]
+    currencies: dict[str, tuple[str, ...]]
+    banks: dict[str, tuple[str, ...]]
+    indicators: dict[str, tuple[str, ...]]
+    ratings: dict[str, tuple[str, ...]]
+    topics: dict[str, tuple[str, ...]]
+    time_zones: dict[str, tuple[str, ...]]
+
+
+@cache
+def words() -> Words:
+    return load_shipped(DATA / "words.toml", Words)
+
+
+def folded(text: str) -> str:
+    text = " ".join(unicodedata.normalize("NFKC", text).lower().split())
+    return simplified(text) if _HAN.search(text) else text
+
+
+def has_cue(name: str, text: str) -> bool:
+    return any_of(words().cues[name]).search(text) is not None
+
+
+def named_in(text: str, patterns: dict[str, tuple[str, ...]]) -> list[str]:
+    """The names whose patterns occur in folded text, in the order of the text."""
+    found = {name: match.start() for name, each in patterns.items() if (match := any_of(each).search(text))}
+    return sorted(found, key=found.__getitem__)
+
+
+def language_of(text: str) -> str | None:
+    """None if the text does not show it, as with a number or a currency's code."""
+    if _HAN.search(text):
+        return "zh"
+    return "en" if not text.startswith("/") and len(re.findall(r"[A-Za-z']{2,}(?: |[?.!]*$)", text)) >= 3 else None
+
+
+@cache
+def phrases(group: str) -> dict[str, Text]:
+    return {name: Text(**both) for name, both in _wording()[group].items()}
+
+
+def tell(key: str, /, **values: object) -> Text:
+    """The phrase `group.name`, filled in."""
+    group, _, name = key.partition(".")
+    filled = {}
+    for language in LANGUAGES:
+        own = {field: value[language] if isinstance(value, Text) else value for field, value in values.items()}
+        filled[language] = phrases(group)[name][language].strip().format(**own)
+    return Text(**filled)
+
+
+def lines(*texts: Text) -> Text:
+    return Text(en="\n".join(text.en for text in texts), zh="\n".join(text.zh for text in texts))
+
+
+@cache
+def _wording() -> dict[str, dict[str, dict[str, str]]]:
+    return tomllib.loads((DATA / "wording.toml").read_text(encoding="utf-8"))

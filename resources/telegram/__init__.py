@@ -1,0 +1,1 @@
+"""The Telegram Bot API. Only `client` imports aiogram, which takes seconds."""
