@@ -90,10 +90,7 @@ class Ruling:
         return Part(text=self.text, verdict=verdict, reason=reason, sources=sources, numeric=numeric)
 
     def _working(self, value: Value) -> str:
-        inputs = [
-            f"{name} {proof.period} {self.say.amount(proof.value, proof.unit)} ({self.say.place(proof)})"
-            for name, proof in value.inputs
-        ]
-        if value.formula == "{}":
-            return inputs[0]
-        return f"{self.say.amount(value.amount, value.unit)} = {value.formula.format(*inputs)}"
+        inputs = [f"{name} {proof.period} {self.say.amount(proof.value, proof.unit)}" for name, proof in value.inputs]
+        result = "" if value.formula == "{}" else f"{self.say.amount(value.amount, value.unit)} = "
+        places = dict.fromkeys(self.say.place(proof) for _, proof in value.inputs)
+        return f"{result}{value.formula.format(*inputs)} ({'; '.join(places)})"

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from jarvis_assets.core.datafiles import DataFile, load_shipped
-from jarvis_assets.core.quantities import PERCENT, plain_number
+from jarvis_assets.core.quantities import plain_number
 from jarvis_assets.retrieval.terms import has_han
 from jarvis_assets.verification.records import Proof
 
@@ -16,6 +16,7 @@ _SCALES = {"en": {9: " billion", 6: " million"}, "zh": {8: "亿", 4: "万"}}
 class Reasons(DataFile):
     en: dict[str, str]
     zh: dict[str, str]
+    units: dict[str, dict[str, str]]
 
 
 @cache
@@ -43,4 +44,4 @@ class Wording:
         value = Decimal(written or 0)
         power, name = next((scale for scale in _SCALES[self.language].items() if abs(value) >= 10 ** scale[0]), (0, ""))
         number = f"{Decimal(plain_number(Decimal(f'{value.scaleb(-power):.4f}'))):,f}{name}"
-        return number + (unit if unit == PERCENT else f" {unit.replace('_', ' ')}" if unit else "")
+        return number + _reasons().units[self.language].get(unit or "", f" {unit}" if unit else "")
