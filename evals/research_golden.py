@@ -103,7 +103,8 @@ def score(case: Golden, document: Document, pages: dict[str, dict[int, str]]) ->
 
 def self_check(case: Golden, pages: dict[str, dict[int, str]]) -> list[str]:
     """Each answer's proof is in its file, a perfect report scores 1, and one with its words or quotes spoiled 0."""
-    insights, faults = [], []
+    insights: list[Document] = []
+    faults = []
     for answer in case.answers:
         page = next((number for number, text in pages[answer.file].items() if answer.quote in text), None)
         if page is None or answer.says.lower() not in answer.quote.lower():

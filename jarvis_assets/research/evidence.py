@@ -1,7 +1,7 @@
 """Everything that a case has read, in the shapes that its steps need."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from jarvis_assets.core.records import Citation, EvidenceChunk
@@ -14,7 +14,10 @@ from jarvis_assets.research.shelf import Item, Shelf
 from jarvis_assets.research.templates import Template
 from jarvis_assets.retrieval.passages import passages_of
 from jarvis_assets.retrieval.ranking import ChunkIndex
+from jarvis_assets.verification.checking import Statement, check_statements
 from jarvis_assets.verification.evidence import Evidence as Verifier
+from jarvis_assets.verification.records import Check
+from jarvis_assets.verification.sentences import sentence_spans
 
 WORKFLOW = "research"
 
@@ -43,6 +46,8 @@ class Evidence:
     sources: Sequence[ResearchSource]
     chunks: Sequence[EvidenceChunk]
     figures: Sequence[FinancialFigure]
+    checked: dict[object, list[Check]] = field(default_factory=dict)
+    """What `check` has found. A run shares it, since a sentence is checked when written, composed and released."""
 
     @cached_property
     def filers(self) -> dict[str, Filings]:
@@ -71,6 +76,19 @@ class Evidence:
         }
         return Verifier(Financials(**whole))
 
+    def check(self, text: str, company: str, chunks: Sequence[EvidenceChunk]) -> list[Check]:
+        """Each sentence, against the case's figures and these passages."""
+        key = (text, company, frozenset(chunks), self._figures_hash)
+        if key not in self.checked:
+            spans = enumerate(sentence_spans(text))
+            statements = [Statement(text[a:b], headings=(company,), follows=place > 0) for place, (a, b) in spans]
+            self.checked[key] = check_statements(statements, self.verifier.citing(chunks))
+        return self.checked[key]
+
+    @cached_property
+    def _figures_hash(self) -> int:
+        return hash(frozenset((each.company, each.metric, each.period_end, each.value) for each in self.figures))
+
     def chunk(self, citation: Citation) -> EvidenceChunk:
         return self.scales.chunks[citation.chunk_id]
 
@@ -89,8 +107,7 @@ class Evidence:
     def plus(self, sources: Sequence[ResearchSource], chunks: Sequence[EvidenceChunk]) -> "Evidence":
         if not sources:
             return self
-        both = [*self.sources, *sources], [*self.chunks, *chunks]
-        return Evidence(self.plan, self.template, self.shelf, *both, self.figures)
+        return replace(self, sources=[*self.sources, *sources], chunks=[*self.chunks, *chunks])
 
     def _filings(self, company: str) -> Filings:
         sources = _filed_by(company, self.sources)

@@ -175,7 +175,7 @@ class Intake:
             url=hit.url if hit.url.lower().startswith(("http://", "https://")) else None,
             publisher=hit.publisher or None,
             tier=tier,
-            published_at=hit.published and datetime.combine(hit.published, time(), UTC),
+            published_at=datetime.combine(hit.published, time(), UTC) if hit.published else None,
             gaps=tuple(_gap(source_id, gap.locator, gap.reason) for gap in document.gaps),
             title=hit.title,
             about=about,

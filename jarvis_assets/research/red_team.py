@@ -87,7 +87,7 @@ def weigh_sources(insight: Insight, added: Sequence[Citation], evidence: Evidenc
         Severity.LOW if interested else Severity.NONE,
         "interested" if interested else "liable" if best == FILING else "no_interest_known",
     )
-    age = insight.data_as_of and (evidence.plan.as_of - insight.data_as_of).days
+    age = (evidence.plan.as_of - insight.data_as_of).days if insight.data_as_of else None
     if age is None or age > policy().collection.stale_after_days:
         temporal = graded(Angle.TEMPORAL, Severity.LOW, "undated" if age is None else "stale")
     else:

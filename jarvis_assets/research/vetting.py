@@ -11,9 +11,7 @@ from jarvis_assets.research.evidence import Evidence
 from jarvis_assets.research.policy import Words
 from jarvis_assets.research.quoted_numbers import keeps_to_its_quotes
 from jarvis_assets.research.records import REPORTED, RULE, Attack, Insight
-from jarvis_assets.verification.checking import Statement, check_statements
 from jarvis_assets.verification.records import Check, Finding
-from jarvis_assets.verification.sentences import sentence_spans
 
 
 class Standing(StrEnum):
@@ -44,11 +42,8 @@ class Vetter:
     ) -> Vetted:
         quoted = "\n".join(map(self.evidence.lines_of, citations))
         chunks = list({citation.chunk_id: self.evidence.chunk(citation) for citation in citations}.values())
-        sentences = [text[start:end] for start, end in sentence_spans(text)]
-        statements = [Statement(each, headings=(company,), follows=place > 0) for place, each in enumerate(sentences)]
-        checks = check_statements(statements, self.evidence.verifier.citing(chunks))
         printed, bases, judged = self.printed(chunks), list(bases), []
-        for check in checks:
+        for check in self.evidence.check(text, company, chunks):
             known = [*printed, *(basis.text for basis in bases)]
             further = _further_bases(check, chunks, company) if invented_numbers(check.text, known) else []
             sourced = not invented_numbers(check.text, [*known, *(basis.text for basis in further)])

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from weakref import WeakValueDictionary
 
 from jarvis_assets.core.asking import model_calls
 from jarvis_assets.core.errors import InputError
+from jarvis_assets.core.records import EvidenceChunk
 from jarvis_assets.defs.case_runs import CaseRun
 from jarvis_assets.defs.research.tables import RESEARCH
 from jarvis_assets.research.collect import Collector
 from jarvis_assets.research.evidence import Evidence
 from jarvis_assets.research.intake import Intake
-from jarvis_assets.research.records import Note, Plan
+from jarvis_assets.research.records import FinancialFigure, Note, Plan, ResearchSource
 from jarvis_assets.research.report.dossier import Dossier
 from jarvis_assets.research.shelf import Shelf
 from jarvis_assets.research.templates import GENERAL, Template, load_templates
@@ -26,6 +28,7 @@ from resources.research_intake import today
 @dataclass
 class Bench:
     run: CaseRun
+    _checked: dict = field(default_factory=dict)
 
     @cached_property
     def models(self) -> Models:
@@ -49,20 +52,22 @@ class Bench:
         intake = Intake(plan, self.shelf, today(), list(known.sources) if known else [])
         return Collector(intake, self.outside)
 
-    def evidence(self, plan: Plan, *rows: list) -> Evidence:
-        """From sources, chunks and figures."""
-        return Evidence(plan, self.templates.get(plan.template, self.templates[GENERAL]), self.shelf, *rows)
+    def evidence(
+        self, plan: Plan, sources: list[ResearchSource], chunks: list[EvidenceChunk], figures: list[FinancialFigure]
+    ) -> Evidence:
+        template = self.templates.get(plan.template, self.templates[GENERAL])
+        return Evidence(plan, template, self.shelf, sources, chunks, figures, self._checked)
 
     def dossier(self) -> Dossier:
         """The case as it is stored now."""
         store, case_id, tables = self.run.store, self.run.case_id, RESEARCH
         with store.connect():
             plans = store.read(tables.plans, case_id)
-            rows = [
+            rows = (
                 store.read(tables.sources, case_id) + store.read(tables.followup_sources, case_id),
                 store.read(tables.evidence_chunks, case_id) + store.read(tables.followup_chunks, case_id),
                 store.read(tables.financial_figures, case_id),
-            ]
+            )
             judged = (
                 store.read(tables.insights, case_id) + store.read(tables.followup_insights, case_id),
                 store.read(tables.falsification_records, case_id),
@@ -89,3 +94,11 @@ class Bench:
                 store.replace(RESEARCH.notes, case_id, others + own)
                 if calls := model_calls(case_id, self.models.usage[paid:]):
                     store.replace(RESEARCH.model_calls, case_id, store.read(RESEARCH.model_calls, case_id) + calls)
+
+
+_benches: WeakValueDictionary[int, Bench] = WeakValueDictionary()
+
+
+def bench_of(run: CaseRun) -> Bench:
+    """Gates receive only the run, and should not read the files again for that."""
+    return _benches.setdefault(id(run), Bench(run))

@@ -30,7 +30,7 @@ def new_case(
 ) -> Case:
     """Asked for again, a finished case is planned afresh, unless its plan was edited."""
     named = "\n".join(" ".join(peer.split()) for peer in peers if peer.strip())
-    options = {"as_of": as_of and str(as_of), "language": language, "kind": kind, "market": market, "peers": named}
+    options = {"as_of": str(as_of or ""), "language": language, "kind": kind, "market": market, "peers": named}
     case = CaseRegister(home).get(register_research(home, subject, files, options).case_id, WORKFLOW)
     cases, plan = CaseRegister(home), PlanFiles(home, case.case_id)
     with cases.alone(WORKFLOW, case.case_id):

@@ -6,7 +6,7 @@ import dagster as dg
 
 from jarvis_assets.defs.case_runs import CaseRun
 from jarvis_assets.defs.gates import SHARED_GATES, Gate, Rows
-from jarvis_assets.defs.research.bench import Bench
+from jarvis_assets.defs.research.bench import Bench, bench_of
 from jarvis_assets.defs.research.tables import RESEARCH
 from jarvis_assets.defs.workflow import Workflow
 from jarvis_assets.research.policy import policy
@@ -19,7 +19,7 @@ OnBench = dg.ResourceParam[Bench]
 
 @dg.resource(required_resource_keys={"research_run"}, description="One run's models, outside sources and files.")
 def research_bench(context: dg.InitResourceContext) -> Bench:
-    return Bench(context.resources.research_run)
+    return bench_of(context.resources.research_run)
 
 
 def _end_of_as_of(run: CaseRun) -> dict[str, object]:
@@ -34,7 +34,7 @@ def _later_figures(run: CaseRun) -> Rows:
 
 
 def _unsound_sentences(run: CaseRun) -> Rows:
-    dossier = Bench(run).dossier()
+    dossier = bench_of(run).dossier()
     return [
         row for report in run.store.read(RESEARCH.reports, run.case_id) for row in unsound_sentences(report, dossier)
     ]

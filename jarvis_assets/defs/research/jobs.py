@@ -1,16 +1,19 @@
 """The research jobs, and the research part of the definitions."""
 
+from typing import Any
+
 import dagster as dg
 
 from jarvis_assets.defs.research import planning, publishing, reasoning
 from jarvis_assets.defs.research.graph import research, research_bench
 from jarvis_assets.defs.research.tables import RESEARCH
 from resources.warehouse.io_manager import table_metadata
+from resources.warehouse.tables import Table
 from sensors.research import research_approvals, research_inbox
 
 RUN_JOB = "research_run"
 
-_LEDGERS = {
+_LEDGERS: dict[Table[Any], str] = {
     RESEARCH.notes: "What failed, was left out or was lacking. Each step replaces its own rows.",
     RESEARCH.model_calls: "One row for each request to a model. Each step adds to it, even when it fails.",
 }

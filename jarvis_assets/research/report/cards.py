@@ -1,5 +1,6 @@
 """An insight as the report shows it: conclusion, evidence, objections, and how its confidence moved."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -9,9 +10,10 @@ from jarvis_assets.research.records import REPORTED, RULE, ResearchChallenge
 from jarvis_assets.research.report.dossier import Card, Dossier, stored
 
 TONES = {Outcome.UPHELD: Tone.GOOD, Outcome.CONTESTED: Tone.WARNING, Outcome.UNDETERMINED: Tone.WARNING}
-_MOST_QUOTES = 5
+_MOST_QUOTES = 8
 _LONGEST_QUOTE = 420
 _COMMON_FROM = 3
+_CHINESE_WRAP = re.compile(r"(?<=[\u4e00-\u9fff，、；])\n(?=[\u4e00-\u9fff])")
 
 
 def common_caveats(cards: Sequence[Card]) -> list[str]:
@@ -106,7 +108,7 @@ def _quotes(citations: Sequence[Citation], card: Card, dossier: Dossier) -> list
     evidence, words, blocks = dossier.evidence, dossier.words, []
     for citation in list({evidence.quote(each): each for each in citations}.values())[:_MOST_QUOTES]:
         chunk = evidence.chunk(citation)
-        source, quote = evidence.source(chunk), " ".join(evidence.quote(citation).split())
+        source, quote = evidence.source(chunk), " ".join(_CHINESE_WRAP.sub("", evidence.quote(citation)).split())
         paged = source.format not in ("web", "facts") and (source.pages or (chunk.page or 1) > 1)
         place = words("card.page", name=source.name, page=chunk.page) if paged else source.name
         blocks.append(

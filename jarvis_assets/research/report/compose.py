@@ -16,9 +16,11 @@ from jarvis_assets.research.report.proofreading import proofread
 from jarvis_assets.research.report.references import reference_blocks
 from jarvis_assets.research.templates import mentions
 from jarvis_assets.research.vetting import Standing
+from jarvis_assets.verification.sentences import sentence_spans
 
 KIND = "research"
-_SUMMARIZED = 5
+_SUMMARIZED, _RISKS_SUMMARIZED = 5, 2
+_SUMMARY_BYTES = 330
 _POINTERS = 3
 
 
@@ -48,7 +50,7 @@ def compose_report(dossier: Dossier) -> Report:
     return Report(
         case_id=plan.case_id,
         kind=KIND,
-        title=words("report.title", subject=plan.subject),
+        title=words("report.title", subject=dossier.evidence.company),
         language=plan.language,
         conclusion=_tally(dossier).text,
         blocks=(
@@ -96,7 +98,7 @@ def _summary(dossier: Dossier, lacks: Sequence[Lack]) -> list[Block]:
         return Block(
             kind=BlockKind.BULLET,
             label=label if doubted else insight.headline,
-            text=insight.statement,
+            text=_opening(insight.statement),
             claim_ids=(insight.claim_id,),
             source_ids=dossier.source_ids(insight.citations),
         )
@@ -107,13 +109,21 @@ def _summary(dossier: Dossier, lacks: Sequence[Lack]) -> list[Block]:
         return Block(kind=BlockKind.BULLET, label=label, text=card.verdict.reason, claim_ids=own, asserts=False)
 
     leading = [card for card in dossier.cards if card.stands and card.verdict.outcome != Outcome.UNDETERMINED]
+    risks = [card for card in leading[_SUMMARIZED:] if card.insight.kind == InsightKind.RISK]
     warnings = [
         Block(kind=BlockKind.CALLOUT, tone=Tone.WARNING, text=each.text, bases=each.bases)
         for each in lacks
         if each.grave
     ]
     overturned = [reversal(card) for card in dossier.cards if not card.stands]
-    return [_tally(dossier), *map(point, leading[:_SUMMARIZED]), *overturned, *warnings]
+    return [_tally(dossier), *map(point, leading[:_SUMMARIZED] + risks[:_RISKS_SUMMARIZED]), *overturned, *warnings]
+
+
+def _opening(statement: str) -> str:
+    """As many whole sentences as a summary has room for, and never half a quotation."""
+    starts = [statement[:end] for _, end in sentence_spans(statement)]
+    whole = [text for text in starts if text.count("“") == text.count("”")] or [statement]
+    return next((text for text in reversed(whole) if len(text.encode()) <= _SUMMARY_BYTES), whole[0])
 
 
 def _template_check(dossier: Dossier, numbers: dict[str, str]) -> list[Block]:

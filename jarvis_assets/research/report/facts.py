@@ -24,9 +24,10 @@ _MOST_SEGMENTS = 12
 class _Scale:
     power: int
     name: str
+    places: int
 
     def of(self, value: Decimal) -> Decimal:
-        return _rounded(value.scaleb(-self.power), 2 if self.power in (4, 8) else 1)
+        return _rounded(value.scaleb(-self.power), self.places)
 
 
 class _Accounts:
@@ -45,7 +46,7 @@ class _Accounts:
         self.ends = self.ends[-_MOST_COLUMNS:] or [latest]
         money = [figure for figure in flows if figure.unit == Unit.MONEY]
         self.currency = next((f.currency for f in sorted(money, key=lambda f: f.period_end)[::-1] if f.currency), None)
-        self.scale = _scale_for(max((abs(figure.value) for figure in money), default=Decimal(0)), self.currency, words)
+        self.scale = _scale_for(money, self.currency, words)
 
     def figure(self, metric: str, end: date) -> Figure | None:
         return next((each for each in self._figures if each.metric == metric and near(each.period_end, end)), None)
@@ -143,6 +144,7 @@ def _charts(accounts: _Accounts) -> list[Block]:
 def _segments(accounts: _Accounts) -> list[Block]:
     known = [each for each in accounts.filings.financials.segments if each.months == accounts.months]
     latest = [each for each in known if near(each.period_end, accounts.ends[-1])]
+    latest.sort(key=lambda each: each.axis in ("region", "channel"))
     breakdowns = [[each for each in latest if each.breakdown == n] for n in dict.fromkeys(s.breakdown for s in latest)]
     parts = next((each for each in breakdowns if len(each) > 1), [])
     if not parts:
@@ -189,11 +191,13 @@ def _peers(companies: Sequence[_Accounts], words: Words) -> Block:
     )
 
 
-def _scale_for(largest: Decimal, currency: str | None, words: Words) -> _Scale:
+def _scale_for(money: Sequence[Figure], currency: str | None, words: Words) -> _Scale:
+    largest = max((abs(figure.value) for figure in money), default=0)
     power = (8 if largest >= 10**9 else 4) if words.language == "zh" else (6 if largest >= 10**8 else 3)
-    return _Scale(
-        power, words(f"scale.{power}", currency=words.optional(f"currency.{currency}") or currency or "").strip()
-    )
+    # No decimals that the filing does not have.
+    places = 0 if all(figure.step >= 10**power for figure in money) else 2 if words.language == "zh" else 1
+    name = words(f"scale.{power}", currency=words.optional(f"currency.{currency}") or currency or "")
+    return _Scale(power, name.strip(), places)
 
 
 def _places(found: Figure | Ratio) -> int:

@@ -13,7 +13,8 @@ _PROSE = (BlockKind.PARAGRAPH, BlockKind.BULLET)
 
 def proofread(blocks: Iterable[Block], dossier: Dossier) -> tuple[list[Block], Counter[Standing]]:
     """Removes what cannot stand and labels a conclusion that is an inference. Counts each sentence once."""
-    kept, seen = [], {}
+    kept = []
+    seen: dict[str, Standing] = {}
     statements = {insight.statement for insight in dossier.insights}
     cards = {card.insight.claim_id: card for card in dossier.cards}
     for block in blocks:
