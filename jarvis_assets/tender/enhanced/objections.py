@@ -1,0 +1,70 @@
+"""The tasks that try to knock points down. An objection sends a point to a person, and can do no more."""
+
+from collections.abc import Sequence
+
+from jarvis_assets.core.ids import content_id
+from jarvis_assets.core.records import Challenge, Severity, Stance
+from jarvis_assets.tender.enhanced.guards import checked_prose, guarded, located
+from jarvis_assets.tender.enhanced.inquiry import Inquiry, Request
+from jarvis_assets.tender.enhanced.points_shown import evidence_of, finding_numbered, requests_on
+from jarvis_assets.tender.enhanced.policy import name_of, prompt, say
+from jarvis_assets.tender.enhanced.records import Addition, Unseen
+from jarvis_assets.tender.enhanced.replies import Objection, Views
+from jarvis_assets.tender.findings import OPEN, Finding, Standing
+
+
+def review_points(inquiry: Inquiry) -> None:
+    """The role, evidence and applicability of each point that a rule raised on words in the tender."""
+    findings = [finding for finding in _undecided(inquiry) if not isinstance(finding.point, Addition)]
+    _examine(inquiry, findings, reach=1)
+
+
+def review_again(inquiry: Inquiry) -> None:
+    """With more context, and by another model if there is one: what would be signed, and what a model added."""
+    findings = [
+        finding
+        for finding in _undecided(inquiry)
+        if isinstance(finding.point, Addition)
+        or (finding.standing == Standing.FORMAL and finding.point.severity == Severity.HIGH)
+    ]
+    _examine(inquiry, findings, reach=3)
+
+
+def _undecided(inquiry: Inquiry) -> list[Finding]:
+    return [finding for finding in inquiry.review.standing(*OPEN) if finding.main and not finding.decision]
+
+
+def _examine(inquiry: Inquiry, findings: Sequence[Finding], reach: int) -> None:
+    gathered = inquiry.gathered
+    requests = requests_on(inquiry, findings, prompt(inquiry.task, "tests", "views"), Views, reach)
+    for request, answer in inquiry.answers(requests):
+        viewed = set()
+        for view in {view.point: view for view in answer.value.views}.values():
+            with guarded(gathered.discarded):
+                finding = finding_numbered(view.point, request)
+                if view.objection:
+                    gathered.objections.append(_challenge(view.objection, finding, request, answer.model, inquiry))
+                viewed.add(finding.point.claim_id)
+        for finding in request.findings:
+            if finding.point.claim_id in viewed:
+                gathered.examined.append(finding.point.claim_id)
+            else:
+                gathered.unseen.append(Unseen(reason="no_view", place=finding.point.statement))
+
+
+def _challenge(objection: Objection, finding: Finding, request: Request, model: str, inquiry: Inquiry) -> Challenge:
+    citation = located(objection.quote, request.passages, Stance.REBUTTING)
+    chunk = inquiry.review.tender.chunk_by_id[citation.chunk_id]
+    reason = checked_prose(objection.reason, [*evidence_of(finding), chunk.text], inquiry.gathered.discarded)
+    text = say("objection", ground=name_of("ground", objection.ground), reason=reason)
+    return Challenge(
+        case_id=inquiry.review.case_id,
+        challenge_id=content_id(finding.point.claim_id, inquiry.task, text),
+        claim_id=finding.point.claim_id,
+        dimension=objection.ground,
+        raised_by=model,
+        objection=text,
+        severity=Severity.MEDIUM,
+        stands=True,
+        citations=(citation,),
+    )
