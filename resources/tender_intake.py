@@ -19,6 +19,10 @@ class InboxSettings(Settings):
     inbox_mode: Literal["fast", "enhanced"] = "fast"
 
 
+def is_enhanced(case: Case) -> bool:
+    return case.options.get("mode") == "enhanced"
+
+
 def register_tender(
     home: Home, paths: Sequence[Path], options: Mapping[str, str] | None = None, previous: str | None = None
 ) -> Case:

@@ -6,18 +6,20 @@ from collections.abc import Iterator
 import dagster as dg
 
 from resources.case_queue import CaseQueue, fail_dead_runs
+from resources.cases import CaseRegister
 from resources.errors import ResourceError
 from resources.home import Home
 from resources.inbox import Arrival, Inbox
 from resources.instance import BATCH_TAG
-from resources.tender_intake import PARTITIONS, WORKFLOW, InboxSettings, register_refused, register_tender
+from resources.tender_intake import PARTITIONS, WORKFLOW, InboxSettings, is_enhanced, register_refused, register_tender
 
 MOST_SINGLE_RUNS = 3
 TICK_SECONDS = 30
 QUIET_SECONDS = 8
 
 
-@dg.sensor(job_name="tender_review", minimum_interval_seconds=2, default_status=dg.DefaultSensorStatus.RUNNING)
+# The definitions give this sensor its two jobs: a sensor can name only one.
+@dg.sensor(minimum_interval_seconds=2, default_status=dg.DefaultSensorStatus.RUNNING)
 def tender_inbox(context: dg.SensorEvaluationContext) -> Iterator[dg.RunRequest]:
     """Reviews what is dropped in inbox/tenders or uploaded at the desk, and resumes what a crash interrupted."""
     home = Home.current()
@@ -32,7 +34,8 @@ def tender_inbox(context: dg.SensorEvaluationContext) -> Iterator[dg.RunRequest]
     queue = CaseQueue(home, WORKFLOW)
     for case_id in queue.due(context.instance):
         context.instance.add_dynamic_partitions(PARTITIONS, [case_id])
-        yield dg.RunRequest(partition_key=case_id, tags=queue.dispatch([case_id]))
+        job = "tender_review_enhanced" if is_enhanced(CaseRegister(home).get(case_id, WORKFLOW)) else "tender_review"
+        yield dg.RunRequest(job_name=job, partition_key=case_id, tags=queue.dispatch([case_id]))
 
 
 @dg.sensor(job_name="tender_batch", minimum_interval_seconds=5, default_status=dg.DefaultSensorStatus.RUNNING)

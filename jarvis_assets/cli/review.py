@@ -14,10 +14,11 @@ from jarvis_assets.core.errors import InputError
 from jarvis_assets.defs.tender.batches import SHEET, Errand, batch_sheet, review_document, review_each, run_errand
 from jarvis_assets.defs.tender.options import review_options
 from resources.cases import CaseRegister, readable_name
+from resources.errors import ResourceError
 from resources.files import write_whole
 from resources.home import Home
 from resources.inbox import files_in
-from resources.tender_intake import PARTITIONS, WORKFLOW, register_tender
+from resources.tender_intake import PARTITIONS, WORKFLOW, is_enhanced, register_tender
 
 files_argument = click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
 region_option = click.option("--region", help="Whose local rules apply, such as 深圳. Default: the tender's own.")
@@ -65,6 +66,8 @@ def review(
         CaseRegister(home).get(previous, WORKFLOW)
     if out:
         out.mkdir(parents=True, exist_ok=True)
+    if options["mode"] == "enhanced":
+        _name_recipients(home)
     if each and out:
         _review_each(home, _errands(files, options, out, resume), out, workers, as_json)
         return
@@ -92,7 +95,12 @@ def add(files: tuple[Path, ...], mode: str, region: str | None, as_of: date | No
         instance.add_dynamic_partitions(PARTITIONS, [case.case_id])
     folder = str(instance_folder(home))
     setting = f'$env:DAGSTER_HOME = "{folder}";' if os.name == "nt" else f"env DAGSTER_HOME={shlex.quote(folder)}"
-    command = f"{setting} dagster asset materialize -m jarvis_assets.definitions --select group:tender --partition {case.case_id}"
+    groups = '"group:tender,group:tender_enhanced"' if is_enhanced(case) else "group:tender"
+    command = (
+        f"{setting} dagster asset materialize -m jarvis_assets.definitions --select {groups} --partition {case.case_id}"
+    )
+    if is_enhanced(case):
+        _name_recipients(home)
     if as_json:
         print_json({"case": case.case_id, "command": command})
     else:
@@ -104,11 +112,33 @@ def show_review(home: Home, case_id: str, out: Path | None, as_json: bool) -> No
     document = review_document(home, case_id)
     if as_json:
         print_json(document)
-        if document["conclusion"] == "incomplete" or document["unread"]:
+        unfinished = document.get("enhancement", {}).get("status", "complete") != "complete"
+        if document["conclusion"] == "incomplete" or document["unread"] or unfinished:
             say(document["summary"])
     else:
         click.echo(
             f"{document['summary']}\nCase:    {case_id}\nReports: {out or home.report_folder(WORKFLOW, case_id)}"
+        )
+
+
+def _name_recipients(home: Home) -> None:
+    """Tenders are unpublished, so this is said before any text is sent."""
+    from resources.models.client import Models
+
+    try:
+        models = Models.load(home)
+    except ResourceError as error:
+        say(f"No model can be used, so only the rules will review. {error}")
+        return
+    if recipients := models.recipients():
+        say(f"The tender's text will be sent to: {', '.join(recipients)}")
+        say(f"Until the model has finished, the rule-based report is in {home.root / 'reports' / WORKFLOW}")
+    elif models.lineup.left_out:
+        say(f"No model can be used, so only the rules will review. {'; '.join(models.lineup.left_out)}")
+    else:
+        say(
+            "No model is set, so only the rules will review. To set one, put JARVIS_LLM_BASE_URL, JARVIS_LLM_MODEL "
+            f"and JARVIS_LLM_API_KEY in the environment or in {home.root / '.env'}"
         )
 
 

@@ -62,6 +62,8 @@ class Review:
     """Those made on this case and on its earlier drafts."""
     previous: PreviousReview | None = None
     manifest: Manifest | None = None
+    notice: str = ""
+    """How a model's second look went, if one was asked for."""
 
     @cached_property
     def findings(self) -> list[Finding]:

@@ -48,3 +48,7 @@ tender = Workflow(
     ),
     drafted=True,
 )
+
+FROM_STORED_TEXT = dg.AssetSelection.assets(tender.key("document_profiles")).downstream() & dg.AssetSelection.groups(
+    tender.name
+)

@@ -10,9 +10,10 @@ from pydantic import Field
 
 from jarvis_assets.core.dates import parse_date
 from jarvis_assets.defs.tender.batches import Errand, review_each, write_batch_sheet
+from jarvis_assets.defs.tender.enhancing import enhanced_definitions, tender_review_enhanced
 from jarvis_assets.defs.tender.graph import tender
 from jarvis_assets.defs.tender.options import review_options
-from jarvis_assets.defs.tender.running import review_definitions
+from jarvis_assets.defs.tender.running import review_definitions, tender_review
 from resources.case_queue import CaseQueue
 from resources.cases import CaseRegister
 from resources.home import Home
@@ -77,7 +78,9 @@ def tender_batch() -> None:
 
 
 def tender_definitions() -> dg.Definitions:
+    inbox = tender_inbox.with_updated_jobs([tender_review, tender_review_enhanced])
     return dg.Definitions.merge(
         review_definitions(),
-        dg.Definitions(jobs=[add_tender, tender_batch], sensors=[tender_inbox, tender_batches]),
+        enhanced_definitions(),
+        dg.Definitions(jobs=[add_tender, tender_batch], sensors=[inbox, tender_batches]),
     )

@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime, timedelta, timezone
 from jarvis_assets.core.records import Challenge, EvidenceChunk, Verdict
 from jarvis_assets.defs.tender.graph import RULES_VERSION, library_of, tender
 from jarvis_assets.defs.tender.reviews import corrections_for, stored_tender
+from jarvis_assets.defs.tender.second_look import withdraw_second_look
 from jarvis_assets.defs.tender.tables import TENDER
 from jarvis_assets.defs.workflow import Run
 from jarvis_assets.tender.adjudication import challenge_points, judge_points
@@ -72,6 +73,7 @@ def verdicts(
     tender_run: Run, review_points: list[ReviewPoint], falsification_records: list[Challenge]
 ) -> list[Verdict]:
     """One row for each point: formal finding, recommended for review, filtered out or lacking evidence, and why."""
+    withdraw_second_look(tender_run)
     return judge_points(
         review_points,
         falsification_records,

@@ -1,6 +1,7 @@
 """From verdicts to the files that an officer takes away."""
 
 from datetime import UTC, datetime
+from pathlib import Path
 
 import dagster as dg
 
@@ -16,6 +17,7 @@ from jarvis_assets.reporting.render import to_markdown
 from jarvis_assets.tender.reports.compose import compose_reports
 from jarvis_assets.tender.reports.exports import write_exports
 from jarvis_assets.tender.review import CheckResult, Manifest, Review
+from resources.tender_intake import is_enhanced
 
 
 def review_of(run: CaseRun, manifest: Manifest | None = None) -> Review:
@@ -36,17 +38,25 @@ def reports(context: dg.AssetExecutionContext, tender_run: Run) -> list[Report]:
 def report_files(context: dg.AssetExecutionContext, tender_run: Run, reports: list[Report]) -> list[ReportFile]:
     """One row for each file released. Every blocking gate runs again first."""
     originals = tender_run.cases.paths(tender_run.case)
-    files = tender.release(
-        tender_run,
-        lambda folder: write_exports(review_of(tender_run, _manifest(tender_run)), reports, originals, folder),
-    )
+
+    def write(folder: Path) -> None:
+        review = review_of(tender_run, manifest_of(tender_run))
+        if not is_enhanced(tender_run.case):
+            write_exports(review, reports, originals, folder)
+            return
+        from jarvis_assets.tender.enhanced.report import write_pending
+
+        write_pending(review, reports, originals, folder)
+
+    second_follows = tender.key("enhanced_report_files") in context.job_def.asset_layer.selected_asset_keys
+    files = tender.release(tender_run, write, final=not second_follows)
     context.add_output_metadata(
         {"folder": dg.MetadataValue.path(tender_run.home.report_folder(tender.name, tender_run.case_id))}
     )
     return files
 
 
-def _manifest(run: CaseRun) -> Manifest:
+def manifest_of(run: CaseRun) -> Manifest:
     now = datetime.now(UTC)
     return Manifest(
         run_id=run.case.run_id or "",
@@ -56,7 +66,11 @@ def _manifest(run: CaseRun) -> Manifest:
         mode=run.case.options.get("mode", "fast"),
         rules_digest=library_of(run).digest,
         checks=tuple(
-            CheckResult(name=result.gate, passed=not result.offending_rows, blocking=result.blocking)
+            CheckResult(
+                name=f"enhanced:{result.gate}" if result.asset == TENDER.enhanced_reports.name else result.gate,
+                passed=not result.offending_rows,
+                blocking=result.blocking,
+            )
             for result in run.store.read(TENDER.gate_results, run.case_id)
         ),
     )

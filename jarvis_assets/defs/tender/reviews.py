@@ -1,15 +1,23 @@
 """A stored case as the records that tender review works on."""
 
-from jarvis_assets.core.records import Decision, Ruling
+from collections.abc import Sequence
+from typing import TypeVar
+
+from jarvis_assets.core.records import Challenge, Decision, Ruling, Verdict
 from jarvis_assets.core.text import plain
 from jarvis_assets.defs.tables import DECISIONS
 from jarvis_assets.defs.tender.tables import TENDER
+from jarvis_assets.tender.decisions import standing_decisions
+from jarvis_assets.tender.enhanced.records import Addition
 from jarvis_assets.tender.facts.corrections import fact_key
 from jarvis_assets.tender.library import Library
 from jarvis_assets.tender.review import Manifest, PreviousReview, Review
 from jarvis_assets.tender.tender import Tender
 from resources.cases import Case, CaseRegister
 from resources.warehouse.store import Store
+from resources.warehouse.tables import Table
+
+AboutClaim = TypeVar("AboutClaim", Challenge, Verdict)
 
 
 def stored_tender(store: Store, case_id: str) -> Tender:
@@ -46,34 +54,52 @@ def corrections_for(store: Store, cases: CaseRegister, case: Case) -> list[Decis
     return [each for each in decisions_on(store, cases, case) if each.ruling == Ruling.CORRECTED and holds(each)]
 
 
+def decided_additions(store: Store, cases: CaseRegister, case: Case, case_ids: Sequence[str]) -> list[Addition]:
+    """What a model added to these drafts of the case and a person then accepted or dismissed."""
+    additions = [addition for case_id in case_ids for addition in store.read(TENDER.model_points, case_id)]
+    decided = standing_decisions(decisions_on(store, cases, case)) if additions else {}
+    return [addition for addition in additions if addition.decision_key in decided]
+
+
 def stored_review(
     store: Store, cases: CaseRegister, case: Case, library: Library, manifest: Manifest | None = None
 ) -> Review:
+    """The rule-based review. An addition that a person has decided on belongs to it, in either mode."""
     with store.connect():
+        additions = decided_additions(store, cases, case, [case.case_id])
         return Review(
             case.case_id,
             case.title,
             stored_tender(store, case.case_id),
-            store.read(TENDER.review_points, case.case_id),
+            [*store.read(TENDER.review_points, case.case_id), *additions],
             store.read(TENDER.rule_results, case.case_id),
-            store.read(TENDER.falsification_records, case.case_id),
-            store.read(TENDER.verdicts, case.case_id),
+            store.read(TENDER.falsification_records, case.case_id) + _on(additions, store, TENDER.model_challenges),
+            store.read(TENDER.verdicts, case.case_id) + _on(additions, store, TENDER.enhanced_verdicts),
             library,
             decisions_on(store, cases, case),
-            _previous_review(store, cases, case),
+            previous_review(store, cases, case),
             manifest,
         )
 
 
-def _previous_review(store: Store, cases: CaseRegister, case: Case) -> PreviousReview | None:
+def previous_review(
+    store: Store, cases: CaseRegister, case: Case, *, all_additions: bool = False
+) -> PreviousReview | None:
     """The latest earlier draft that was reviewed. An unchanged file handed in as a second draft is its own."""
     drafts = cases.drafts(case)
     for case_id in drafts if case.options.get("previous") == case.case_id else drafts[1:]:
         if store.read(TENDER.report_files, case_id):
+            additions = store.read(TENDER.model_points, case_id)
+            additions = additions if all_additions else decided_additions(store, cases, case, [case_id])
             return PreviousReview(
                 case_id,
-                store.read(TENDER.review_points, case_id),
-                store.read(TENDER.verdicts, case_id),
+                [*store.read(TENDER.review_points, case_id), *additions],
+                store.read(TENDER.verdicts, case_id) + _on(additions, store, TENDER.enhanced_verdicts),
                 store.read(TENDER.evidence_chunks, case_id),
             )
     return None
+
+
+def _on(additions: Sequence[Addition], store: Store, table: Table[AboutClaim]) -> list[AboutClaim]:
+    ids = {addition.claim_id for addition in additions}
+    return [row for row in store.read(table, additions[0].case_id) if row.claim_id in ids] if ids else []

@@ -7,11 +7,12 @@ import dagster as dg
 
 from jarvis_assets.defs.platform import on_platform, run_job
 from jarvis_assets.defs.tender import judging, publishing, reading
-from jarvis_assets.defs.tender.graph import tender
+from jarvis_assets.defs.tender.graph import FROM_STORED_TEXT, tender
 from resources.cases import Case, CaseRegister
 from resources.home import Home
 from resources.instance import open_instance
 from resources.scale_out import CASES_QUEUE, QUEUE_TAG
+from resources.tender_intake import is_enhanced
 
 tender_review = dg.define_asset_job(
     "tender_review",
@@ -21,7 +22,7 @@ tender_review = dg.define_asset_job(
 )
 tender_review_again = dg.define_asset_job(
     "tender_review_again",
-    dg.AssetSelection.assets(tender.key("document_profiles")).downstream() & dg.AssetSelection.groups(tender.name),
+    FROM_STORED_TEXT,
     run_tags={QUEUE_TAG: CASES_QUEUE},
     description="Reviews stored text under today's rules and decisions, without reading the files again.",
 )
@@ -37,12 +38,16 @@ def review_case(
 ) -> Case:
     """Returns the case as the run left it: done, or failed with the reason."""
     cases = CaseRegister(home)
-    job = _job((tender_review_again if again else tender_review).name)
     with cases.alone(tender.name, case_id), open_instance(home) as instance:
+        job = _job((tender_review_again if again else tender_review).name, is_enhanced(cases.get(case_id, tender.name)))
         run_job(job, instance, case_id, progress=progress)
         return cases.get(case_id, tender.name)
 
 
 @cache
-def _job(name: str) -> dg.JobDefinition:
-    return on_platform(review_definitions()).resolve_job_def(name)
+def _job(name: str, enhanced: bool) -> dg.JobDefinition:
+    if not enhanced:
+        return on_platform(review_definitions()).resolve_job_def(name)
+    from jarvis_assets.defs.tender.enhancing import enhanced_definitions
+
+    return on_platform(review_definitions(), enhanced_definitions()).resolve_job_def(f"{name}_enhanced")

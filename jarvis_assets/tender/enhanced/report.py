@@ -1,8 +1,8 @@
 """The second look in the reports: a notice beside each conclusion, and an appendix to the reviewer's report."""
 
-import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from jarvis_assets.reporting.blocks import Block, BlockKind, Report, Tone
@@ -12,28 +12,36 @@ from jarvis_assets.tender.enhanced.records import Addition, ModelTask, Unseen
 from jarvis_assets.tender.reports import wording as reports
 from jarvis_assets.tender.reports.bases import about, counted, legal, stored
 from jarvis_assets.tender.reports.compose import REVIEW, compose_reports
+from jarvis_assets.tender.reports.exports import write_exports
 from jarvis_assets.tender.reports.summary import closing_notes
+from jarvis_assets.tender.review import Review
 
 _PLACES_NAMED = 5
 
 
 def compose_enhanced(enhancement: Enhancement) -> list[Report]:
-    closing = len(list(closing_notes(enhancement.second)))
-
-    def enhanced(report: Report) -> Report:
-        blocks = list(report.blocks)
-        blocks[-closing:-closing] = _appendix(enhancement) if report.kind == REVIEW else ()
-        conclusion = next(index for index, block in enumerate(blocks) if block.kind == BlockKind.CALLOUT)
-        blocks.insert(conclusion + 1, _notice(enhancement))
-        return report.model_copy(update={"blocks": tuple(blocks)})
-
-    return [enhanced(report) for report in compose_reports(enhancement.second)]
+    return [_amended(report, enhancement) for report in compose_reports(enhancement.second)]
 
 
-def amend_json(folder: Path, enhancement: Enhancement) -> None:
-    path = folder / "review.json"
-    document = enhancement.added_to(json.loads(path.read_bytes()))
-    path.write_bytes(json.dumps(document, ensure_ascii=False, indent=1).encode("utf-8", "replace") + b"\n")
+def write_enhanced(
+    enhancement: Enhancement, reports: Sequence[Report], originals: Mapping[str, Path], folder: Path
+) -> None:
+    review = replace(enhancement.second, notice=enhancement.notice)
+    write_exports(review, reports, originals, folder, enhancement.added_to)
+
+
+def write_pending(review: Review, reports: Sequence[Report], originals: Mapping[str, Path], folder: Path) -> None:
+    """The rule-based report of an enhanced review. It stays true if the run never gets further."""
+    enhancement = Enhancement(review, review, (), Progress.PENDING)
+    write_enhanced(enhancement, [_amended(report, enhancement) for report in reports], originals, folder)
+
+
+def _amended(report: Report, enhancement: Enhancement) -> Report:
+    blocks, closing = list(report.blocks), len(list(closing_notes(enhancement.second)))
+    blocks[-closing:-closing] = _appendix(enhancement) if report.kind == REVIEW else ()
+    conclusion = next(index for index, block in enumerate(blocks) if block.kind == BlockKind.CALLOUT)
+    blocks.insert(conclusion + 1, _notice(enhancement))
+    return report.model_copy(update={"blocks": tuple(blocks)})
 
 
 def _notice(enhancement: Enhancement) -> Block:

@@ -27,14 +27,19 @@ class Line(NamedTuple):
 def high_risk_checklist(review: Review) -> list[Line]:
     high = {rule.id for rule in review.library.rules.values() if rule.severity == Severity.HIGH}
     high |= {finding.point.rule_id for finding in review.standing(*OPEN) if finding.point.severity == Severity.HIGH}
-    return _rule_lines((result for result in review.rule_results if result.rule_id in high), review)
+    added = (finding for finding in _without_rule(review) if finding.point.severity == Severity.HIGH)
+    return _rule_lines((result for result in review.rule_results if result.rule_id in high), added, review)
 
 
 def specialist_tables(review: Review) -> dict[str, list[Line]]:
     return {
         key: [
             *_fact_lines(table.facts, review),
-            *_rule_lines((result for result in review.rule_results if result.family in table.families), review),
+            *_rule_lines(
+                (result for result in review.rule_results if result.family in table.families),
+                (finding for finding in _without_rule(review) if finding.point.family in table.families),
+                review,
+            ),
         ]
         for key, table in wording().specialist.items()
     }
@@ -50,11 +55,21 @@ def _fact_lines(names: tuple[str, ...], review: Review) -> Iterator[Line]:
             yield line
 
 
-def _rule_lines(results: Iterable[RuleResult], review: Review) -> list[Line]:
+def _without_rule(review: Review) -> list[Finding]:
+    """Those that a model added."""
+    rules = {result.rule_id for result in review.rule_results}
+    return [finding for finding in review.standing(*OPEN, Standing.DISMISSED) if finding.point.rule_id not in rules]
+
+
+def _rule_lines(results: Iterable[RuleResult], added: Iterable[Finding], review: Review) -> list[Line]:
     """Findings in the order of the report, then what could not be judged, then what passed or did not apply."""
     found = by_rule(review.standing(*OPEN, Standing.DISMISSED))
     order = (RuleStatus.NOT_EVALUABLE, RuleStatus.FIRED, RuleStatus.PASSED)
     lines = []
+    for finding in added:
+        point = finding.point
+        bare = Line(name_of("family", point.family), point.statement, "", rule_id=point.rule_id)
+        lines.append(_finding_line(bare, finding, review))
     for result in sorted(results, key=lambda result: [result.status != status for status in order]):
         # A rule can fire and still leave no finding, when another rule's finding covers the same words.
         covered = result.status == RuleStatus.FIRED

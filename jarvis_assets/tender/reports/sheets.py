@@ -49,7 +49,7 @@ def review_workbook(review: Review, copies: Sequence[MarkedCopy] = ()) -> bytes:
 
 def _summary_rows(review: Review, copies: Sequence[MarkedCopy]) -> Iterator[Cells]:
     yield name_of("sheet", "project"), review.tender.profile.project_name or review.title
-    yield say("conclusion"), say_conclusion(review)
+    yield say("conclusion"), say_conclusion(review) + review.notice
     yield from profile_rows(review)
     for copy in copies:
         missed = len(copy.unplaced)
