@@ -1,6 +1,6 @@
 """One task at work: what it may read, how it asks, and what it has gathered and missed."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,6 +17,8 @@ from jarvis_assets.tender.findings import OPEN, Finding, Standing
 from jarvis_assets.tender.review import Review
 from jarvis_assets.tender.rule_files import Family
 from resources.models.records import Answer, ModelFailure, Question
+
+_REMINDER_LENGTH = 30
 
 
 @dataclass(frozen=True)
@@ -77,11 +79,13 @@ class Inquiry:
     def reported(self, passages: Sequence[Passage]) -> list[dict[str, str]]:
         """What has been raised on these passages, so that it is not raised again."""
         numbers = {passage.chunk.chunk_id: str(passage.number) for passage in passages}
+        quotes = defaultdict(list)
+        for finding in self.review.standing(*OPEN, Standing.DISMISSED):
+            for place in finding.direct_places:
+                if number := numbers.get(place.chunk.chunk_id):
+                    quotes[number, finding.point.statement].append(place.quote[:_REMINDER_LENGTH])
         raised = (
-            {"passage": numbers[place.chunk.chunk_id], "title": finding.point.statement, "quote": place.quote[:60]}
-            for finding in self.review.standing(*OPEN, Standing.DISMISSED)
-            for place in finding.direct_places
-            if place.chunk.chunk_id in numbers
+            {"passage": at, "title": title, "words": " … ".join(words[:3])} for (at, title), words in quotes.items()
         )
         return material.fitting(raised, self.room // 4)
 

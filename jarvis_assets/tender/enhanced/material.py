@@ -32,15 +32,17 @@ class Passage:
     clause: Clause
     text: str
     """The chunk's text, or one part of a chunk that is too long for a question."""
+    first_row: str
+    """Of its table, without which a row that is shown alone means little."""
 
     @property
     def binds(self) -> bool:
         return self.clause.role in BINDING_ROLES
 
     @property
-    def group(self) -> tuple[str, str]:
+    def group(self) -> tuple[str, str, str]:
         headings = [self.chunk.file] if not self.chunk.headings else self.chunk.headings
-        return " › ".join(heading[:_HEADING_LENGTH] for heading in headings), self.clause.role.value
+        return " › ".join(heading[:_HEADING_LENGTH] for heading in headings), self.clause.role.value, self.first_row
 
 
 def passages_of(tender: Tender, longest: int) -> list[Passage]:
@@ -50,16 +52,28 @@ def passages_of(tender: Tender, longest: int) -> list[Passage]:
         for chunk in tender.chunks
         for start in range(0, max(len(chunk.text) - longest, 0) + step, step)
     )
+    first_rows = {
+        (chunk.source_id, chunk.table): chunk.text[: 2 * _HEADING_LENGTH]
+        for chunk in reversed(tender.chunks)
+        if chunk.table
+    }
     return [
-        Passage(number, chunk, tender.clause_by_id[chunk.chunk_id], text)
+        Passage(
+            number, chunk, tender.clause_by_id[chunk.chunk_id], text, first_rows.get((chunk.source_id, chunk.table), "")
+        )
         for number, (chunk, text) in enumerate(parts, start=1)
     ]
 
 
 def shown(passages: Iterable[Passage]) -> list[dict[str, Any]]:
     return [
-        {"under": under, "role": role, "text": {str(passage.number): passage.text for passage in group}}
-        for (under, role), group in groupby(passages, key=lambda passage: passage.group)
+        {
+            "under": under,
+            "role": role,
+            **({"first_row": first_row} if first_row else {}),
+            "text": {str(passage.number): passage.text for passage in group},
+        }
+        for (under, role, first_row), group in groupby(passages, key=lambda passage: passage.group)
     ]
 
 
@@ -83,7 +97,7 @@ def batches(passages: Sequence[Passage], room: int) -> list[list[Passage]]:
 
 
 def size_of(passage: Passage, *, headed: bool = True) -> int:
-    return len(passage.text) + _PASSAGE_OVERHEAD + headed * (len(passage.group[0]) + _GROUP_OVERHEAD)
+    return len(passage.text) + _PASSAGE_OVERHEAD + headed * (sum(map(len, passage.group)) + _GROUP_OVERHEAD)
 
 
 def fitting(items: Iterable[Item], room: int) -> list[Item]:
@@ -131,7 +145,6 @@ def purchase(tender: Tender, room: int) -> dict[str, object]:
         "method": name_of_choice("method", profile.method),
         "type": name_of_choice("project_type", profile.project_type),
         "region": profile.region,
-        "law_as_of": profile.law_date,
         "facts": fitting(facts, room),
     }
 

@@ -76,9 +76,11 @@ class Enhancement:
     def notice(self) -> str:
         """What every report says, next to its conclusion."""
         unfinished = "、".join(name_of("task", task.task) for task in self.tasks if not has_ended_well(task))
-        phrase = "not_run" if self.progress == Progress.INCOMPLETE and not self.tasks else self.progress.value
-        if self.progress == Progress.INCOMPLETE and self.tasks and not self.differences:
-            phrase = "incomplete_unchanged"
+        phrase = self.progress.value
+        if self.is_used and not self.tasks:
+            phrase = "not_run"
+        elif self.is_used and not self.differences:
+            phrase += "_unchanged"
         sent = say("sent_to", recipients="、".join(self.recipients)) if self.recipients else ""
         return say(phrase, tasks=unfinished, **self.counts) + sent
 
@@ -107,7 +109,9 @@ class Enhancement:
     def _document(self) -> dict[str, Any]:
         def of_tasks(name: str) -> list[dict[str, Any]]:
             tasks = self.tasks if self.is_used else ()
-            return [{"task": task.task, **each.model_dump(mode="json")} for task in tasks for each in getattr(task, name)]
+            return [
+                {"task": task.task, **each.model_dump(mode="json")} for task in tasks for each in getattr(task, name)
+            ]
 
         themes = self.remarks("summary") if self.is_used else []
         return {

@@ -126,10 +126,11 @@ def _duplicates(
 
 
 def _covering(addition: Addition, others: Sequence[ReviewPoint]) -> Iterator[ReviewPoint]:
-    """Points that quote the same words at each of its places, and are of its family or rest on one of its articles."""
+    """Points that quote the same words at each of its places. One sentence may break two articles, and be two faults."""
     for other in others:
         theirs = [citation for citation in other.citations if citation.stance == Stance.DIRECT]
-        alike = other.family == addition.family or not set(other.authorities).isdisjoint(addition.authorities)
+        shared = set(other.authorities) & set(addition.authorities)
+        alike = shared if other.authorities and addition.authorities else other.family == addition.family
         if alike and all(
             any(ours.chunk_id == each.chunk_id and ours.start < each.end and each.start < ours.end for each in theirs)
             for ours in addition.citations
