@@ -15,9 +15,10 @@ from jarvis_assets.tender.review import Review
 
 _NUMERAL = r"[0-9零〇一二两三四五六七八九十百千]"
 _LAW = re.compile(
-    rf"《[^》]{{1,60}}》|第{_NUMERAL}{{1,8}}[条号]|{_NUMERAL}{{1,4}}号[令文]|[〔\[【(]\d{{4}}[〕\]】)]\d{{1,4}}号|#\w+"
+    rf"《[^》]{{1,60}}(?:法|法典|条例|通知|规定|细则|意见|令)》|第{_NUMERAL}{{1,8}}[条号]|{_NUMERAL}{{1,4}}号[令文]|[〔\[【(]\d{{4}}[〕\]】)]\d{{1,4}}号|#\w+"
 )
-_QUOTATION = re.compile(r"[“「\"]([^”」\"]{1,400})[”」\"]")
+_LAW_BY_NAME = re.compile(r"(?:违反了?|违背|依据|根据|依照)(\w{2,20}?(?:法典|条例|(?<![方做合无办])法))")
+_QUOTATION = re.compile(r"[“「《\"]([^”」》\"]{1,400})[”」》\"]")
 _SPELLED_AMOUNT = re.compile(r"[零〇一二两三四五六七八九十百千]{1,10}[万亿]?元|百分之[零一二三四五六七八九十点]{1,8}")
 _SENTENCE = re.compile(r"[^。；！？]+[。；！？]?")
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
@@ -71,6 +72,8 @@ def checked_prose(text: str, evidence: Sequence[str], discarded: list[str], *, m
         spelled = _SPELLED_AMOUNT.findall(sentence)
         if invented_numbers(sentence, evidence) or any(amount not in known for amount in spelled):
             return "number"
+        if any(plain(name) not in known for name in _LAW_BY_NAME.findall(sentence)):
+            return "authority"
         if _LINK.search(fold_width(sentence)):
             return "unreadable"
         quotations = () if may_quote_anew else _QUOTATION.findall(sentence)

@@ -1,5 +1,6 @@
 """How the second look went, and what it changed: the figures that the report and the JSON share."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -69,8 +70,7 @@ class Enhancement:
 
     @property
     def counts(self) -> dict[str, int]:
-        changes = [difference.change for difference in self.differences]
-        return {name: changes.count(name) for name in ("added", "sent_to_review")}
+        return Counter(difference.change for difference in self.differences)
 
     @property
     def notice(self) -> str:
@@ -82,7 +82,8 @@ class Enhancement:
         elif self.is_used and not self.differences:
             phrase += "_unchanged"
         sent = say("sent_to", recipients="、".join(self.recipients)) if self.recipients else ""
-        return say(phrase, tasks=unfinished, **self.counts) + sent
+        changes = "，".join(say(change, count=count) for change, count in sorted(self.counts.items()))
+        return say(phrase, tasks=unfinished, changes=changes) + sent
 
     def added_to(self, document: dict[str, Any]) -> dict[str, Any]:
         """review.json, with the second look."""

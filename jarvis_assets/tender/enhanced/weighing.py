@@ -126,7 +126,7 @@ def _duplicates(
 
 
 def _covering(addition: Addition, others: Sequence[ReviewPoint]) -> Iterator[ReviewPoint]:
-    """Points that quote the same words at each of its places. One sentence may break two articles, and be two faults."""
+    """Points that quote the same words at each of its places. Under another article it is another fault."""
     for other in others:
         theirs = [citation for citation in other.citations if citation.stance == Stance.DIRECT]
         shared = set(other.authorities) & set(addition.authorities)
