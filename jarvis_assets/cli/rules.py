@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from jarvis_assets.cli.console import json_option, print_json, print_table
+from jarvis_assets.cli.rule_examples import examples
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.core.text import decode_text, fold_width
 from jarvis_assets.tender.catalogue import catalogue
@@ -17,6 +18,9 @@ from resources.home import Home
 @click.group()
 def rules() -> None:
     """List, show and test tender rules. Your own go in the home's rules folder, one TOML file each."""
+
+
+rules.add_command(examples)
 
 
 @rules.command("list")

@@ -82,6 +82,13 @@ def stored_review(
         )
 
 
+def decided_reviews(store: Store, register: CaseRegister, cases: Sequence[Case], library: Library) -> list[Review]:
+    """The reviews of those cases in which a person has decided something."""
+    with store.connect():
+        decided = {decision.case_id for decision in store.select(DECISIONS)}
+        return [stored_review(store, register, case, library) for case in cases if case.case_id in decided]
+
+
 def previous_review(
     store: Store, cases: CaseRegister, case: Case, *, all_additions: bool = False
 ) -> PreviousReview | None:

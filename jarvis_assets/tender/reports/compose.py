@@ -81,7 +81,7 @@ def _formal_blocks(review: Review) -> Iterator[Block]:
     findings = [
         finding
         for finding in review.standing(Standing.FORMAL)
-        if finding.point.severity == Severity.HIGH and finding.main and finding.point.authorities
+        if finding.confirmed or (finding.point.severity == Severity.HIGH and finding.main and finding.point.authorities)
     ]
     others, unread = len(review.standing(*OPEN)) - len(findings), len(review.tender.unread)
     text = say("formal_opening", count=len(findings)) if findings else say("formal_none")
