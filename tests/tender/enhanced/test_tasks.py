@@ -1,0 +1,265 @@
+"""The tasks as plain functions, with a model that is a function of the question."""
+
+import io
+import json
+from dataclasses import replace
+
+import pytest
+from docx.shared import Pt
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from jarvis_assets.core.records import Outcome
+from jarvis_assets.tender.enhanced.guards import Discarded, checked_prose
+from jarvis_assets.tender.enhanced.policy import policy, prompt
+from jarvis_assets.tender.enhanced.records import TaskStatus
+from jarvis_assets.tender.enhanced.tasks import TASKS, carry_out
+from jarvis_assets.tender.enhanced.weighing import carried, weigh
+from resources.models.records import Answer, ModelFailure, Role
+from tests.documents.samples import paragraph, png, printed, word_document
+from tests.tender.enhanced.replies import DIVING, NEED, allegation, nothing, objecting, quoted, shown, views
+from tests.tender.reports.reviews import CAPITAL, review_files, review_text, tender_lines
+
+
+class Model:
+    def __init__(self, evidence_characters=24_000, roles=tuple(Role), **replies):
+        self.evidence_characters, self.roles, self.replies, self.questions = evidence_characters, roles, replies, []
+
+    def model_for(self, role):
+        return "fictional" if role in self.roles else None
+
+    def ask_all(self, questions):
+        self.questions += questions
+        return [self._answer(question, json.loads(question.material)) for question in questions]
+
+    def _answer(self, question, material):
+        name = question.schema.__name__
+        reply = self.replies[name](material) if name in self.replies else nothing(name, material)
+        return reply if isinstance(reply, ModelFailure) else Answer(question.schema.model_validate(reply), "fictional")
+
+
+def run(name, review, model, earlier=(), originals=None):
+    return carry_out(next(task for task in TASKS if task.name == name), review, earlier, model, originals or {})
+
+
+def alleging(words=DIVING, **changes):
+    return Model(Allegations=lambda material: {"findings": [allegation(material, words, **changes)]})
+
+
+@pytest.fixture(scope="module")
+def review(tmp_path_factory):
+    technical = ["整机保修3年。", "售后服务：保修期为1年。", "指引：所供桌椅须由校长亲属的工厂生产。"]
+    lines = [*tender_lines([CAPITAL, DIVING], technical), "第四章 投标文件格式", "我方声明持有＿＿证书。"]
+    return review_text(tmp_path_factory.mktemp("tender"), lines)
+
+
+def test_a_long_tender_is_covered_whole_in_questions_that_fit(review):
+    template = next(chunk for chunk in review.tender.chunks if "整机保修" in chunk.text)
+    texts = [f"第{number}项设备应当安全耐用。" * 4 for number in range(3000)]
+    texts.append("".join(f"第{number}句很长。" for number in range(5000)))
+    chunks = [template.model_copy(update={"chunk_id": f"long-{n}", "text": text}) for n, text in enumerate(texts)]
+    clause = review.tender.clause_by_id[template.chunk_id]
+    clauses = [clause.model_copy(update={"chunk_id": chunk.chunk_id}) for chunk in chunks]
+    tender = replace(review.tender, chunks=[*review.tender.chunks, *chunks], clauses=[*review.tender.clauses, *clauses])
+
+    task = run("clause_supplement", replace(review, tender=tender), model := Model())
+    seen = [text for question in model.questions for text in shown(json.loads(question.material)).values()]
+    assert sum(map(len, texts)) > 200_000
+    assert set(texts[:-1]) <= set(seen)
+    assert {f"第{number}句很长" for number in range(5000)} <= {part for text in seen for part in text.split("。")}
+    assert max(len(question.material) for question in model.questions) <= model.evidence_characters
+    assert "我方声明" not in "".join(seen)
+    assert {(each.reason, each.place) for each in task.unseen} >= {("not_binding", "第四章 投标文件格式")}
+
+
+@pytest.mark.parametrize(
+    ("changes", "why"),
+    [
+        ({"quotes": []}, "quote"),
+        ({"quotes": [{"passage": "1", "quote": "送货司机须持有飞行员证"}]}, "quote"),
+        ({"quotes": [{"passage": "1", "quote": "我方声明持有＿＿证书"}]}, "quote"),
+        ({"authorities": [NEED, "gpl#999"]}, "authority"),
+        ({"authorities": ["shenzhen-rules#34"]}, "authority"),
+        ({"reason": "该条件违反《潜水员管理条例》。"}, "authority"),
+        ({"reason": "该条件违反第九十九条。"}, "authority"),
+        ({"reason": "该条件违反了潜水作业法的规定。"}, "authority"),
+        ({"reason": "全国只有37家供应商满足。"}, "number"),
+        ({"reason": "办证需花费五十万元。"}, "number"),
+        ({"reason": "条款要求“深海作业经验”。"}, "quote"),
+        ({"reason": "It is supported."}, "unreadable"),
+        ({"title": ""}, "unreadable"),
+    ],
+)
+def test_what_code_cannot_find_is_discarded(review, changes, why):
+    task = run("clause_supplement", review, alleging(**changes))
+    assert (task.additions, task.discarded) == ((), (why,))
+
+
+def test_a_sentence_with_an_invented_number_goes_and_the_finding_stays(review):
+    model = alleging(reason="条款要求“潜水员证”，与送货无关。全国只有37家满足。", suggestion="改为驾龄满5年。")
+    (addition,) = run("clause_supplement", review, model).additions
+    assert addition.reason == "条款要求“潜水员证”，与送货无关。"
+    assert "5" not in addition.suggestion
+
+
+@given(st.text("甲乙12.，。“”《》第条法 \n\x00", max_size=40))
+def test_checked_prose_holds_no_number_that_the_evidence_lacks(text):
+    try:
+        kept = checked_prose(text, ["甲乙1"], [])
+    except Discarded:
+        return
+    assert "2" not in kept
+    assert kept.isprintable()
+
+
+@pytest.mark.parametrize(
+    ("changes", "second_review", "usable"),
+    [
+        ({}, Model(), True),
+        ({}, None, False),
+        ({}, Model(Views=lambda material: {"views": []}), False),
+        ({}, Model(Views=lambda material: views(material, objecting)), False),
+        ({"depends_on": "是否需要水下送货"}, Model(), False),
+        ({"authorities": []}, Model(), False),
+    ],
+)
+def test_an_addition_is_usable_only_if_nothing_stands_against_it_and_is_never_upheld(
+    review, changes, second_review, usable
+):
+    tasks = [run("clause_supplement", review, alleging(**changes))]
+    tasks += [run("second_review", review, second_review, tasks)] if second_review else []
+    look = weigh(review, tasks)
+    assert [addition.usable for addition in look.additions] == [usable]
+    assert {verdict.outcome for verdict in look.verdicts} == {Outcome.CONTESTED}
+
+
+def test_an_addition_that_repeats_a_rule_is_filtered(review):
+    (point,) = (finding.point for finding in review.findings if finding.main and "注册资本" in finding.main.quote)
+    look = weigh(review, [run("clause_supplement", review, alleging(CAPITAL, authorities=point.authorities[:1]))])
+    assert [verdict.outcome for verdict in look.verdicts] == [Outcome.REFUTED]
+
+
+def test_an_objection_needs_a_real_quote(review):
+    def invented(point):
+        return objecting(point) | {"quote": {"passage": "1", "quote": "本条仅供参考，不作要求"}}
+
+    task = run("point_review", review, Model(Views=lambda material: views(material, invented)))
+    assert (task.objections, task.examined, set(task.discarded)) == ((), (), {"quote"})
+    assert weigh(review, [task]).verdicts == []
+
+
+def test_a_conflict_needs_both_sides(review):
+    def conflict(material):
+        both = [quoted(material, "整机保修3年"), quoted(material, "保修期为1年")]
+        fields = {"family": "consistency", "authorities": [], "reason": "保修期一处为3年，一处为1年。"}
+        return {"findings": [allegation(material, "", quotes=sides, **fields) for sides in (both[:1], both)]}
+
+    (addition,) = run("consistency_review", review, Model(Allegations=conflict)).additions
+    assert [review.tender.quote(citation) for citation in addition.citations] == ["整机保修3年", "保修期为1年"]
+
+
+def test_proposed_checks_pass_the_same_guards_and_each_leaves_a_result(review):
+    def check(title, word, authority=NEED):
+        return {"title": title, "test": "与履约无关", "lawful": "法定许可", "words": [word], "authorities": [authority]}
+
+    checks = [
+        check("无关证书", "潜水"),
+        check("过长保修", "保修"),
+        check("指定产地", "原产"),
+        check("虚构", "潜水", "x#1"),
+    ]
+    model = alleging(check=1)
+    model.replies["Checks"] = lambda material: {"checks": checks}
+    task = run("scenario_review", review, model)
+    results = {check.title: check.status for check in task.checks}
+    assert results == {"无关证书": "fired", "过长保修": "passed", "指定产地": "not_evaluable"}
+    assert (len(task.additions), task.discarded) == (1, ("authority",))
+    assert CAPITAL not in shown(json.loads(model.questions[-1].material)).values()
+
+
+def test_a_clause_taken_for_guidance_is_reviewed_once_the_model_says_that_it_binds(review):
+    words = "须由校长亲属的工厂生产"
+    assert run("clause_supplement", review, alleging(words)).additions == ()
+    model = Model(Roles=lambda material: {"changes": [quoted(material, words) | {"role": "requirement"}]})
+    tasks = [run("clause_roles", review, model)]
+    tasks.append(run("clause_supplement", review, alleging(words), tasks))
+    assert [verdict.outcome for verdict in weigh(review, tasks).verdicts] == [Outcome.CONTESTED]
+
+
+@pytest.mark.parametrize(
+    ("wording", "kept"),
+    [
+        ("送货司机须持有有效的驾驶证。", True),
+        ("投标人须为国有企业。", False),
+        ("司机驾龄须满3年。", False),
+        (DIVING, False),
+    ],
+)
+def test_suggested_wording_is_itself_reviewed(review, wording, kept):
+    def rewrite(material):
+        (point,) = (point["point"] for point in material["points"] if "潜水" in point["quotes"][0]["quote"])
+        return {"rewrites": [{"point": point, "wording": wording}]}
+
+    task = run("wording", review, Model(Rewrites=rewrite), [run("clause_supplement", review, alleging())])
+    assert [remark.text for remark in task.remarks] == [wording] * kept
+
+
+@pytest.mark.parametrize(
+    ("failure", "status"), [("m: HTTP 500", TaskStatus.FAILED), ("spent (JARVIS_LLM_BUDGET_SECONDS)", "timed_out")]
+)
+def test_a_task_keeps_what_its_other_requests_gave(review, failure, status):
+    def partly(material):
+        if DIVING in shown(material).values():
+            return {"findings": [allegation(material, DIVING)]}
+        return ModelFailure(failure)
+
+    task = run("clause_supplement", review, Model(evidence_characters=500, Allegations=partly))
+    assert (task.status, len(task.additions)) == (status, 1)
+    assert "no_answer" in {each.reason for each in task.unseen}
+
+
+def test_a_decided_addition_whose_words_are_read_differently_is_kept_without_its_place(review):
+    (addition,) = run("clause_supplement", review, alleging()).additions
+    reread = replace(review.tender, chunks=[chunk for chunk in review.tender.chunks if chunk.text != DIVING])
+    (kept,) = carried([addition], reread, review.library)
+    assert (kept.claim_id, kept.citations, bool(kept.missing)) == (addition.claim_id, (), True)
+    assert carried([addition.model_copy(update={"case_id": "earlier"})], reread, review.library) == []
+
+
+@pytest.mark.parametrize("name", ["a.docx", "a.pdf", "a.png"])
+def test_what_a_vision_model_reads_and_code_cannot_locate_only_points_to_the_picture(tmp_path, name):
+    picture, path = printed(DIVING, DIVING, DIVING), tmp_path / name
+    if name == "a.docx":
+        document = word_document(paragraph("要求见下图。"))
+        document.add_picture(io.BytesIO(png(picture)), width=Pt(300))
+        document.save(path)
+    else:
+        picture.save(path)
+    (tmp_path / "main.txt").write_text("\n".join(tender_lines()), encoding="utf-8")
+    review, model = review_files(tmp_path / "main.txt", path), alleging()
+
+    task = run("picture_review", review, model, originals={name: path})
+    ((sent,),) = (question.images for question in model.questions)
+    assert Image.open(io.BytesIO(sent)).format == "JPEG"
+    assert [(flag.file, flag.place) for flag in task.flags] == [(name, "图片1" if name == "a.docx" else "第1页")]
+    assert "潜水" not in task.model_dump_json()
+
+    blind = run("picture_review", review, Model(roles=[Role.REVIEWER]), originals={name: path})
+    assert (blind.status, [each.reason for each in blind.unseen]) == ("skipped", ["no_vision"])
+
+
+def test_what_a_vision_model_and_ocr_both_read_is_an_addition(tmp_path, review):
+    printed(DIVING).save(path := tmp_path / "a.png")
+    (scan,) = review_files(path).tender.sources
+    read = {"source_id": scan.source_id, "from_ocr": True, "locator": "文首 › 第1页"}
+    chunks = [chunk.model_copy(update=read) if chunk.text == DIVING else chunk for chunk in review.tender.chunks]
+    review = replace(review, tender=replace(review.tender, sources=[*review.tender.sources, scan], chunks=chunks))
+    task = run("picture_review", review, alleging(), originals={"a.png": path})
+    assert (len(task.additions), task.flags) == (1, ())
+
+
+def test_every_task_has_a_prompt_and_a_name_and_every_topic_a_task():
+    names = [task.name for task in TASKS]
+    assert [prompt(name).stage for name in names] == names == list(policy().names["task"])
+    assert {topic.task for topic in policy().topics.values()} <= set(names)
