@@ -54,7 +54,7 @@ def cleaned(caption: str) -> str:
     )
     text = "".join(filter(str.isalnum, _without_note(text.rstrip()))).rstrip("0123456789¹²³⁴⁵")
     for pattern, word in _SAME:
-        text = pattern.sub(word, text)  # type: ignore[call-overload]
+        text = pattern.sub(word, text)
     return text
 
 

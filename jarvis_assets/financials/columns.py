@@ -62,12 +62,12 @@ def _kinds(rows: list[Cells], heading: Heading) -> tuple[list[int], list[int]]:
     """The indexes of the amounts and of the changes."""
     # A row of ratios among amounts says nothing about which columns are percentages.
     sample = ([row for row in rows if not (row[0].percent or row[0].nil)] or rows)[:40]
-    sizes = [median([abs(cell.value or 0) for cell in column]) for column in zip(*sample, strict=True)]
+    sizes = [median([abs(cell.number) for cell in column]) for column in zip(*sample, strict=True)]
     amounts: list[int] = []
     changes: list[int] = []
     for index, column in enumerate(zip(*sample, strict=True)):
         filled = [cell for cell in column if not cell.nil]
-        if index == 0 and "note" in heading.kinds and all(0 < (cell.value or 0) < 100 and cell.bare for cell in column):
+        if index == 0 and "note" in heading.kinds and all(0 < cell.number < 100 and cell.bare for cell in column):
             continue
         if "change" in heading.kinds and _is_change(index, amounts, sample):
             changes.append(index)
@@ -82,7 +82,7 @@ def _is_share(filled: list[Cell], size: Decimal, largest: Decimal, heading: Head
     hinted = bool(heading.kinds & {"share", "change"})
     if not filled:
         return hinted
-    slight = size <= 100 and (largest >= 2000 * max(size, 5) or filled[0].value == 100)
+    slight = size <= 100 and (largest >= 2000 * max(size, Decimal(5)) or filled[0].value == 100)
     return filled[0].percent or sum(cell.percent for cell in filled) > len(filled) / 2 or (hinted and slight)
 
 
@@ -98,8 +98,8 @@ def _is_change(index: int, amounts: list[int], rows: list[Cells]) -> bool:
 
 
 def _differs_by(new: Cell, old: Cell, change: Cell) -> bool:
-    difference = abs((new.value or 0) - (old.value or 0))
-    return abs(difference - abs(change.value or 0)) <= max(new.step, change.step)
+    difference = abs(new.number - old.number)
+    return abs(difference - abs(change.number)) <= max(new.step, change.step)
 
 
 def grew_by(new: Cell, old: Cell, change: Cell) -> bool:

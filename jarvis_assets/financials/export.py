@@ -35,11 +35,11 @@ def _grid_sheet(name: str, grid: Grid, language: str, by_company: bool = False) 
     columns = [
         f"{span.company} {span.title(language)}" if by_company else span.title(language) for span in grid.columns
     ]
-    rows = [
+    rows: list[list[Cell]] = [
         [
             title_of(key, language),
             " / ".join(dict.fromkeys(unit_of(value) for value in row if value)),
-            *(value and value.value for value in row),
+            *(value.value if value else None for value in row),
         ]
         for key, row in grid.rows
     ]

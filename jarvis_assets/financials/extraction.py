@@ -92,7 +92,8 @@ def _usual_currency(readings: list[Reading], document: PagedDocument, filing: Fi
 def _absences(figures: list[Figure], disputed: list[Doubt], readings: list[Reading], filing: Filing) -> list[Doubt]:
     if not figures and not readings:
         return [Doubt(file=filing.file, reason=worded("no_figures"))]
-    accounted = {found.metric for found in (*figures, *disputed) if found.period_end == filing.period_end}
+    accounted = {doubt.metric for doubt in disputed if doubt.period_end == filing.period_end}
+    accounted |= {figure.metric for figure in figures if figure.period_end == filing.period_end}
     doubts = []
     for metric in EXPECTED:
         if metric not in accounted:

@@ -49,6 +49,10 @@ class Cell:
     edge: int | None = None
 
     @property
+    def number(self) -> Decimal:
+        return self.value or Decimal(0)
+
+    @property
     def step(self) -> Decimal:
         return Decimal(1).scaleb(int(self.value.as_tuple().exponent)) if self.value else Decimal(0)
 

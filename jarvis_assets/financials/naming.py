@@ -68,7 +68,8 @@ def full_caption(row: Row) -> tuple[str, int]:
 
 
 def _captioned(table: Table) -> Iterator[NamedRow]:
-    section, members = "", []
+    section = ""
+    members: list[Row] = []
     for row, following in zip(table.rows, [*table.rows[1:], None], strict=True):
         if row.above:
             section, members = row.above[-1].caption or row.above[-1].text, []
@@ -128,7 +129,7 @@ def _section_total(row: Row, section: str, members: list[Row], following: Row | 
     if following and following.caption.lower().startswith("less"):
         return None
     total = row.cells[-1]
-    if abs(sum(member.cells[-1].value or 0 for member in members) - (total.value or 0)) > total.step * len(members):
+    if abs(sum(member.cells[-1].number for member in members) - total.number) > total.step * len(members):
         return None
     match = metric_named(section) or metric_named(
         f"{section.rstrip(':')}总额" if HAN.search(section) else f"total {section}"
@@ -174,7 +175,7 @@ def _is_part(caption: str) -> bool:
 
 def _is_per_share_sized(row: Row) -> bool:
     cells = [cell for cell in row.cells if cell.value]
-    return any(cell.step < 1 for cell in cells) and all(cell.step < 1 or abs(cell.value or 0) < 1000 for cell in cells)
+    return any(cell.step < 1 for cell in cells) and all(cell.step < 1 or abs(cell.number) < 1000 for cell in cells)
 
 
 def _with_attribution(found: list[NamedRow], table: Table) -> list[NamedRow]:

@@ -78,8 +78,14 @@ def _templated(tables: list[Table], revenues: list[Figure], setting: Setting, nu
             if values[2] and _is_percent_of(values[3], values[2] * scale, totals[1]):
                 facts.append((1, {"revenue": values[2] * scale}))
         elif values[1] is not None and _is_percent_of(values[2], values[0] - values[1], values[0]):
-            changes = {"growth_pct": values[3], "margin_change_points": values[5]} if len(row.cells) == 6 else {}
-            place = {"margin_page": row.page.number, "margin_start": row.line.start, "margin_end": row.end}
+            changes: dict[str, object] = (
+                {"growth_pct": values[3], "margin_change_points": values[5]} if len(row.cells) == 6 else {}
+            )
+            place: dict[str, object] = {
+                "margin_page": row.page.number,
+                "margin_start": row.line.start,
+                "margin_end": row.end,
+            }
             facts.append(
                 (0, {"revenue": revenue, "cost": values[1] * scale, "gross_margin_pct": values[2]} | changes | place)
             )
@@ -170,7 +176,7 @@ def _breakdown(
     axis = "region" if sum(bool(_REGION.search(part.name)) for part in parts) > 0.75 * len(parts) else "business"
     for part in parts:
         for column, cell in part.cells.items():
-            revenue = Decimal(f"{(cell.value or Decimal(0)).scaleb(setting.power_in(table)):f}")
+            revenue = Decimal(f"{cell.number.scaleb(setting.power_in(table)):f}")
             profit = _profit(profits.get(part.name), column, setting)
             if revenue or profit:
                 yield _segment(
@@ -215,7 +221,7 @@ def _parts(table: Table, index: int, total: dict[Column, Cell]) -> list[_Part]:
             return []
         parts.insert(0, _Part(row, name, {column: cells[column.index] for column in total}))
         gaps = (
-            abs(sum(part.cells[column].value or 0 for part in parts) - (cell.value or 0)) / cell.step
+            abs(sum(part.cells[column].number for part in parts) - cell.number) / cell.step
             for column, cell in total.items()
         )
         if max(gaps) <= len(parts) / 2:

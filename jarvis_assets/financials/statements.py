@@ -143,11 +143,7 @@ def _row_figures(reading: Reading, named: NamedRow, setting: Setting) -> Iterato
         return
     # A sheet stores 12% as 0.12, so a bare fraction could be either.
     marked = "%" in named.row.line.text or "%" in named.caption
-    if (
-        metric.unit is Unit.PERCENT
-        and not marked
-        and all(abs(cell.value or 0) < Decimal("0.5") for cell in cells.values())
-    ):
+    if metric.unit is Unit.PERCENT and not marked and all(abs(cell.number) < Decimal("0.5") for cell in cells.values()):
         return
     scale = Decimal(1).scaleb(_power(named, table, setting))
     sign = _sign(reading, named, list(cells.values()))
@@ -155,8 +151,8 @@ def _row_figures(reading: Reading, named: NamedRow, setting: Setting) -> Iterato
         twins = [other for other in cells if other is not column and _same_period(other, column)]
         if column.restated is False or (column.opening and twins):
             continue
-        value = (cell.value or 0) * scale * sign
-        originals = [(cells[twin].value or 0) * scale * sign for twin in twins if twin.restated is False]
+        value = cell.number * scale * sign
+        originals = [cells[twin].number * scale * sign for twin in twins if twin.restated is False]
         place = setting.printed(named.row, named.start)
         where = {key: place[key] for key in ("file", "page", "line", "start", "end")}
         earlier = [EarlierValue(value=old, step=cell.step * scale, **where) for old in originals if old != value]  # type: ignore[arg-type]
@@ -196,7 +192,7 @@ def _power(named: NamedRow, table: Table, setting: Setting) -> int:
 def costs_are_negative(reading: Reading) -> bool:
     """Whether the statement prints what it subtracts in brackets."""
     costs = [
-        sum(cell.value or 0 for cell in reading.table.cells(named.row).values())
+        sum(cell.number for cell in reading.table.cells(named.row).values())
         for name, named in reading.rows.items()
         if catalogue().metrics[name].sign == "cost" and name != "interest_expense"
     ]
@@ -206,7 +202,7 @@ def costs_are_negative(reading: Reading) -> bool:
 def _sign(reading: Reading, named: NamedRow, cells: list[Cell]) -> int:
     convention = catalogue().metrics[named.metric].sign
     if convention == "result":
-        return -1 if speaks_only_of_loss(named.caption) and all((cell.value or 0) >= 0 for cell in cells) else 1
+        return -1 if speaks_only_of_loss(named.caption) and all(cell.number >= 0 for cell in cells) else 1
     if named.metric in ("income_tax", "minority_profit"):
         total, remainder = ("pretax_profit", "net_profit") if convention == "charge" else ("net_profit", "net_income")
         remainder = remainder if remainder in reading.rows else "net_income"
@@ -225,7 +221,7 @@ def _sign_between(reading: Reading, total: str, part: NamedRow, remainder: str) 
         reading.table.cells(named.row) for named in (reading.rows[total], part, reading.rows[remainder])
     )
     fall = sum(
-        ((above[column].value or 0) - (below[column].value or 0)) * (taken[column].value or 0)
+        (above[column].number - below[column].number) * taken[column].number
         for column in above.keys() & taken.keys() & below.keys()
     )
     return None if not fall else 1 if fall > 0 else -1

@@ -86,11 +86,11 @@ class Table:
 
 
 def _may_be_note(cell: Cell) -> bool:
-    return cell.bare and (cell.value or 0) < 100
+    return cell.bare and cell.number < 100
 
 
 def _dwarfed(cells: tuple[Cell, ...]) -> bool:
-    return abs(cells[-1].value or 0) > 1000
+    return abs(cells[-1].number) > 1000
 
 
 def _column_edges(rows: list[Row], width: int) -> dict[int, list[float]]:
@@ -143,7 +143,7 @@ def _rows_with_what_precedes(lines: Iterable[Line]) -> Iterator[tuple[list[Line]
     above: list[Line] = []
     for line in lines:
         # A lone small number is a page or a note, whose caption may be a heading.
-        if line.cells and not (len(line.cells) == 1 and line.cells[0].bare and (line.cells[0].value or 0) < 400):
+        if line.cells and not (len(line.cells) == 1 and line.cells[0].bare and line.cells[0].number < 400):
             yield above, line
             above = []
         else:

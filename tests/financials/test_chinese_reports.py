@@ -93,9 +93,13 @@ def test_group_and_parent_side_by_side_are_told_apart(heading, order):
 
 
 def test_a_parent_statement_and_a_subsidiarys_never_stand_in_for_the_groups():
-    table = "单位：元\n项目 2023 年度 2022 年度\n营业收入 {0},000.00 {0},100.00\n营业成本 1,000.00 900.00\n净利润 {0}00.00 {0}01.00\n"
+    table = (
+        "单位：元\n项目 2023 年度 2022 年度\n营业收入 {0},000.00 {0},100.00\n营业成本 1,000.00 900.00\n"
+        "净利润 {0}00.00 {0}01.00\n"
+    )
     found = read(
-        f"{COVER}母公司利润表\n{table.format(3)}合并利润表\n{table.format(9)}重要子公司的财务信息如下：\n{table.format(5)}"
+        f"{COVER}母公司利润表\n{table.format(3)}合并利润表\n{table.format(9)}重要子公司的财务信息如下：\n"
+        "{table.format(5)}"
     )
     assert values(found, "revenue") == amounts(y2023=9000, y2022=9100)
     assert values(found.parent_figures, "revenue") == amounts(y2023=3000, y2022=3100)
@@ -235,7 +239,10 @@ def test_a_banks_own_indicators_are_read_beside_their_changes():
 
 
 def test_a_brokers_total_operating_revenue_is_its_revenue():
-    rows = "一、营业总收入 6,000.00 5,000.00\n手续费及佣金净收入 4,000.00 3,000.00\n三、营业利润 2,000.00 1,500.00\n五、净利润 1,600.00 1,200.00"
+    rows = (
+        "一、营业总收入 6,000.00 5,000.00\n手续费及佣金净收入 4,000.00 3,000.00\n"
+        "三、营业利润 2,000.00 1,500.00\n五、净利润 1,600.00 1,200.00"
+    )
     found = read(f"{COVER}合并利润表\n单位：元\n项目 2023 年度 2022 年度\n{rows}")
     assert values(found, "revenue") == amounts(y2023=6000, y2022=5000)
 

@@ -26,12 +26,16 @@ TOP = "Net sales $ 9,000 $ 8,000\nIncome before income taxes 1,000 900\nIncome t
 @pytest.mark.parametrize(
     "rows",
     [
-        "Net income 800 720\nLess: Net income attributable to noncontrolling interests 30 20\nNet income attributable to 4K $ 770 $ 700",
-        "Net earnings including noncontrolling interests 800 720\nNoncontrolling interests (30) (20)\nNET EARNINGS $ 770 $ 700",
-        "Net income 800 720\nNet income attributable to noncontrolling interests 30 20\nNet income attributable to Harbor common\nstockholders $ 770 $ 700",
+        "Net income 800 720\nLess: Net income attributable to noncontrolling interests 30 20\n"
+        "Net income attributable to 4K $ 770 $ 700",
+        "Net earnings including noncontrolling interests 800 720\nNoncontrolling interests (30) (20)\n"
+        "NET EARNINGS $ 770 $ 700",
+        "Net income 800 720\nNet income attributable to noncontrolling interests 30 20\n"
+        "Net income attributable to Harbor common\nstockholders $ 770 $ 700",
         "Net income attributable to common shareholders $ 770 $ 700",
         "Net income $ 770 $ 700\nPreferred dividends 10 10\nNet income applicable to common stockholders $ 760 $ 690",
-        "Profit for the year 800 720\nProfit attributable to:\nOwners of the Company 770 700\nNon-controlling interests 30 20",
+        "Profit for the year 800 720\nProfit attributable to:\nOwners of the Company 770 700\n"
+        "Non-controlling interests 30 20",
     ],
 )  # fmt: skip
 def test_net_income_is_the_parents_share_however_it_is_worded(rows):
@@ -43,11 +47,15 @@ def test_net_income_is_the_parents_share_however_it_is_worded(rows):
 @pytest.mark.parametrize(
     "rows",
     [
-        "Earnings per share (Notes 1 and 15)\nBasic $ 2.10 $ 1.90\nDiluted (Note 17) $ 2.05 $ 1.85\nWeighted-average shares:\nDiluted 390.2 389.2",
+        "Earnings per share (Notes 1 and 15)\nBasic $ 2.10 $ 1.90\nDiluted (Note 17) $ 2.05 $ 1.85\n"
+        "Weighted-average shares:\nDiluted 390.2 389.2",
         "Weighted average shares outstanding:\nDiluted 390.2 389.2\nDiluted net income per share1 $ 2.05 $ 1.85",
-        "DILUTED EARNINGS PER SHARE:\nContinuing operations $ 2.00 $ 1.80\nDiscontinued operations 0.05 0.05\nNet income $ 2.05 $ 1.85",
-        "Per share data:\nBasic earnings/(loss) $ 2.10 $ 1.90\nDiluted earnings/(loss) 2.05 1.85\nDividends declared 0.50 0.40",
-        "Earnings per common share\nBasic\nContinuing operations $ 2.04 $ 1.84\nTotal 2.10 1.90\nDiluted\nContinuing operations 2.00 1.80\nTotal 2.05 1.85",
+        "DILUTED EARNINGS PER SHARE:\nContinuing operations $ 2.00 $ 1.80\nDiscontinued operations 0.05 0.05\n"
+        "Net income $ 2.05 $ 1.85",
+        "Per share data:\nBasic earnings/(loss) $ 2.10 $ 1.90\nDiluted earnings/(loss) 2.05 1.85\n"
+        "Dividends declared 0.50 0.40",
+        "Earnings per common share\nBasic\nContinuing operations $ 2.04 $ 1.84\nTotal 2.10 1.90\nDiluted\n"
+        "Continuing operations 2.00 1.80\nTotal 2.05 1.85",
         "Net income per share, basic and diluted $ 2.05 $ 1.85",
     ],
 )  # fmt: skip
@@ -87,8 +95,14 @@ def test_a_quarter_is_told_from_the_year_to_date():
 
 
 def test_segments_are_the_rows_that_add_up_to_revenue_and_one_offs_carry_their_effect():
-    rows = "Net sales $ 9,000 $ 8,000\nCost of sales 5,000 4,800\nGain on sale of business (300) —\nRestructuring charges 40 25\n"
-    segments = "Sales by segment were as follows.\n(in millions) 2023 2022\nTools 6,000 5,500\nStorage 3,000 2,500\nTotal 9,000 8,000\n"
+    rows = (
+        "Net sales $ 9,000 $ 8,000\nCost of sales 5,000 4,800\nGain on sale of business (300) —\n"
+        "Restructuring charges 40 25\n"
+    )
+    segments = (
+        "Sales by segment were as follows.\n(in millions) 2023 2022\nTools 6,000 5,500\nStorage 3,000 2,500\n"
+        "Total 9,000 8,000\n"
+    )
     profits = "Operating income\nTools 700 650\nStorage 300 250\n"
     wrong = "Orders were as follows.\n(in millions) 2023 2022\nNorth 6,000 5,500\nSouth 2,000 2,500\nTotal 9,000 8,000"
     found = statement(f"{rows}Income before income taxes 1,000 900\nNet income 800 720\n\f{segments}{profits}{wrong}")
@@ -105,7 +119,10 @@ def test_inline_xbrl_outranks_the_table_and_ignores_segments(tmp_path):
         return f'<xbrli:context id="{name}">{member}<xbrli:period>{period}</xbrli:period></xbrli:context>'
 
     def number(concept, text, where="all", more=""):
-        return f'<ix:nonFraction name="us-gaap:{concept}" contextRef="{where}" unitRef="usd" scale="3" {more}>{text}</ix:nonFraction>'
+        return (
+            f'<ix:nonFraction name="us-gaap:{concept}" contextRef="{where}" '
+            f'unitRef="usd" scale="3" {more}>{text}</ix:nonFraction>'
+        )
 
     member = '<xbrldi:explicitMember dimension="srt:ProductOrServiceAxis">h:Tools</xbrldi:explicitMember>'
     (tmp_path / "k.html").write_text(
@@ -184,8 +201,10 @@ def test_ratios_keep_formula_and_inputs_and_skip_a_base_that_is_not_positive():
 
 
 @given(st.lists(st.sampled_from([
-    "合并利润表", "Consolidated Balance Sheets", "单位：万元", "\n", "\n", "\n", " ", "\f", "2023 年", "2022", "2月30日", "13月0日",
-    "December 31,", "调整前 调整后", "本期 上期", "营业收入", "Total assets", "Net income", "1,234.5", "0", "(7)", "-", "%", "|",
+    "合并利润表", "Consolidated Balance Sheets", "单位：万元",
+    "\n", "\n", "\n", " ", "\f", "2023 年", "2022", "2月30日", "13月0日",
+    "December 31,", "调整前 调整后", "本期 上期",
+    "营业收入", "Total assets", "Net income", "1,234.5", "0", "(7)", "-", "%", "|",
     "增减", "0-0月", "99 weeks", "分产品", "附注", "2024-13-45", "增加..个百分点",
 ]), max_size=60))  # fmt: skip
 def test_no_jumble_of_table_words_breaks_the_reader(words):

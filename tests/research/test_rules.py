@@ -38,8 +38,17 @@ Net income $ 60 $ 50
 """
 
 
+DOUBT = "These losses raise substantial doubt about our ability to continue as a going concern.\n"
+
+
 def harbor(discussion="", unusual="", oldest="950"):
     return COVER + discussion + INCOME.format(unusual=unusual, oldest=oldest)
+
+
+def year_before():
+    """It reported more revenue for 2022 than the later filing does."""
+    text = harbor().replace("2022 2021", "2021 2020").replace("2023", "2022").replace("2024", "2023")
+    return text.replace("1,100 $ 1,000", "1,150 $ 950")
 
 
 def studied(home, tmp_path, subject, *texts, **options):
@@ -108,8 +117,8 @@ def test_one_offs_weigh_by_how_much_of_the_gain_they_explain(home, tmp_path, unu
     [
         ([harbor(oldest="1,400")], "alternative", "recovery rather than growth"),
         ([harbor(), QUARTER], "temporal", "already turned"),
-        ([harbor("These losses raise substantial doubt about our ability to continue as a going concern.\n")], "external_consistency", "going concern"),
-        ([harbor(), harbor().replace("2022 2021", "2021 2020").replace("2023", "2022").replace("2024", "2023").replace("1,100 $ 1,000", "1,150 $ 950")], "alternative", "first reported"),
+        ([harbor(DOUBT)], "external_consistency", "going concern"),
+        ([harbor(), year_before()], "alternative", "first reported"),
     ],
 )  # fmt: skip
 def test_a_low_base_a_later_quarter_a_contrary_note_or_a_restatement_puts_growth_in_doubt(

@@ -77,7 +77,7 @@ def source_of_cash(books: Books) -> Iterator[Insight]:
     held = books.pair("cash")
     flows = [flow for name in ("operating", "investing", "financing") if (flow := books.figure(f"{name}_cash_flow"))]
     total = sum(flow.value for flow in flows)
-    if not held or len(flows) < 2 or total * held.change <= 0 or abs(held.growth or 0) < bar("cash_swing_pct"):
+    if not held or len(flows) < 2 or total * held.change <= 0 or abs(held.growth or Decimal(0)) < bar("cash_swing_pct"):
         return
     flows.sort(key=lambda flow: flow.value, reverse=held.rose)
     draft = Draft(books)
@@ -90,7 +90,7 @@ def source_of_cash(books: Books) -> Iterator[Insight]:
 
 def dividend_cover(books: Books) -> Iterator[Insight]:
     paid, profit = books.figure("dividends_paid"), books.figure("net_income")
-    if paid and profit and paid.value > max(profit.value, 0):
+    if paid and profit and paid.value > max(profit.value, Decimal(0)):
         draft = Draft(books)
         draft.state(paid)
         draft.state(profit)

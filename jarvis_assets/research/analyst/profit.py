@@ -182,7 +182,7 @@ def _state_segment_margins(draft: Draft, rose: bool) -> bool:
             if is_business(pair) and pair.now.margin_change_points and (pair.now.margin_change_points > 0) == rose
         ]
         if moved:
-            part = max(moved, key=lambda part: part.revenue * abs(part.margin_change_points or 0))
+            part = max(moved, key=lambda part: part.revenue * abs(part.margin_change_points or Decimal(0)))
             draft.cite_margin(part)
             margin = draft.number(part.gross_margin_pct or Decimal(0), f"gross margin of {part.name}", places=2)
             draft.say(
