@@ -7,6 +7,7 @@ import click
 
 from jarvis_assets.cli.console import offline_option, say
 from jarvis_assets.defs.fx.briefs import write_brief
+from jarvis_assets.defs.research.sample import research_sample
 from jarvis_assets.defs.tender.batches import Errand, review_document, run_errand
 from jarvis_assets.fx.presets import DEFAULT_PRESET, load_presets
 from jarvis_assets.samples.tender import write_tender_samples
@@ -20,6 +21,7 @@ def demo() -> None:
     os.environ["JARVIS_OFFLINE"] = "1"
     home = Home.current()
     _review_tenders(home)
+    _research_company(home)
     _write_fx_brief(home)
     say(f"\nTo see these in the browser, run jarvis up with JARVIS_HOME={home.root}")
 
@@ -35,6 +37,14 @@ def _review_tenders(home: Home) -> None:
         report = home.report_folder("tender", ending.case_id) / "review.pdf"
         click.echo(f"  {review_document(home, ending.case_id)['summary']}\n  {report}")
         options = {"previous": ending.case_id}
+
+
+def _research_company(home: Home) -> None:
+    say("Researching a fictional company whose profit hides a one-off gain...")
+    case = research_sample(home)
+    if case.error:
+        raise click.ClickException(case.error)
+    click.echo(f"  {case.title}\n  {home.report_folder('research', case.case_id) / 'research.pdf'}")
 
 
 def _write_fx_brief(home: Home) -> None:

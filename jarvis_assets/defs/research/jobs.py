@@ -33,10 +33,10 @@ def research_definitions() -> dg.Definitions:
             RUN_JOB, dg.AssetSelection.groups(research.name), description="Follows the plan through to the report."
         ),
     ]
-    return dg.Definitions(
+    own = dg.Definitions(
         assets=[*assets, *ledgers],
-        asset_checks=research.checks(),
-        resources={**research.resources(), "research_bench": research_bench},
+        resources={"research_bench": research_bench},
         jobs=jobs,
         sensors=[research_inbox, research_approvals],
     )
+    return dg.Definitions.merge(research.definitions(), own)

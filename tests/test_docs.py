@@ -1,0 +1,24 @@
+import importlib
+import pkgutil
+import re
+from pathlib import Path
+
+import resources
+from resources.settings import Settings
+
+ROOT = Path(__file__).parent.parent
+PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]}
+
+
+def test_links_between_pages_lead_somewhere():
+    links = [(page, link) for page, text in PAGES.items() for link in re.findall(r"\]\((?!https?:)([^)#]+)", text)]
+    assert len(links) > 20
+    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_every_setting_is_documented():
+    for module in pkgutil.walk_packages(resources.__path__, "resources."):
+        importlib.import_module(module.name)
+    kinds = [kind for kind in Settings.__subclasses__() if kind.__module__.startswith("resources.")]
+    names = {f"JARVIS_{name.upper()}" for kind in kinds for name in kind.model_fields} - {"JARVIS_IS_WORKER"}
+    assert sorted(name for name in names if not any(name in text for text in PAGES.values())) == []
