@@ -1,6 +1,6 @@
 """How the cost of tender review grows with the batch, the cores, the document and the warehouse.
 
-python -m evals.bulk {batch,cores,size,warehouse,writer} [--tenders FOLDER_OF_DOCX] [--count N]
+python -m evals.bulk {batch,cores,size,writer} [--tenders FOLDER_OF_DOCX] [--count N]
 """
 
 import argparse
@@ -9,7 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean
 
 from evals.measuring import cost_of
 from evals.tender_copies import distinct_copies, enlarged
@@ -23,22 +23,39 @@ Figures = dict[str, float]
 
 
 def batch(originals: list[Path], count: int, scratch: Path) -> Figures:
+    """Also the same tenders alone, as the first cases of a home and again after its thousandth."""
     home = _used_home(originals, scratch)
-    alone = mean(
-        cost_of(home, "review", file).cpu_seconds for file in distinct_copies(originals, len(originals), scratch / "a")
-    )
-    cost = cost_of(
-        home, "review", "--each", *distinct_copies(originals, count, scratch / "b"), "--out", scratch / "out"
-    )
+
+    def alone(name: str) -> float:
+        return mean(
+            cost_of(home, "review", file).cpu_seconds
+            for file in distinct_copies(originals, len(originals), scratch / name)
+        )
+
+    first = alone("first")
+    files = distinct_copies(originals, count, scratch / "batch")
+    cost = cost_of(home, "review", "--each", *files, "--out", scratch / "out")
     quarter = len(cost.megabytes) // 4
+    _copy_cases_up_to(Home(home), 1000)
     return {
-        "cpu_seconds_alone": alone,
+        "cpu_seconds_alone": first,
         "cpu_seconds_in_batch": cost.cpu_seconds / count,
-        "ratio": cost.cpu_seconds / count / alone,
-        "wall_seconds": cost.wall_seconds,
+        "batch_to_alone": cost.cpu_seconds / count / first,
         "megabytes_second_quarter": max(cost.megabytes[quarter : 2 * quarter]),
         "megabytes_last_quarter": max(cost.megabytes[-quarter:]),
+        "thousandth_to_first": alone("last") / first,
+        "warehouse_megabytes": Home(home).warehouse_file.stat().st_size / 1e6,
     }
+
+
+def _copy_cases_up_to(home: Home, total: int) -> None:
+    """Repeats the reviewed cases' rows under new ids. With --count 1000 there is nothing left to copy."""
+    store, case_ids = open_warehouse(home), [case.case_id for case in CaseRegister(home).all()]
+    for done in range(len(case_ids), total, len(case_ids)):
+        with store.transaction() as connection:
+            for table in store.catalog.by_case("tender"):
+                copies = f"select * replace (case_id || '-{done}' as case_id) from {table} where case_id in ?"
+                connection.execute(f"insert into {table} {copies}", [case_ids[: total - done]])
 
 
 def cores(originals: list[Path], count: int, scratch: Path) -> Figures:
@@ -55,25 +72,6 @@ def size(originals: list[Path], count: int, scratch: Path) -> Figures:
     home, typical = _used_home(originals, scratch), originals[len(originals) // 2]
     usual, large = (cost_of(home, "review", enlarged(typical, times, scratch / f"{times}.docx")) for times in (1, 10))
     return {"ratio": large.cpu_seconds / usual.cpu_seconds, "megabytes_large": max(large.megabytes)}
-
-
-def warehouse(originals: list[Path], count: int, scratch: Path) -> Figures:
-    """The same tender on a new home, and after `count` cases have really been reviewed in it."""
-    home, typical = _used_home(originals, scratch), [originals[len(originals) // 2]]
-
-    def cpu_seconds(name: str) -> float:
-        return median(cost_of(home, "review", file).cpu_seconds for file in distinct_copies(typical, 3, scratch / name))
-
-    first = cpu_seconds("first")
-    cost_of(home, "review", "--each", *distinct_copies(originals, count, scratch / "between"), "--out", scratch / "out")
-    last = cpu_seconds("last")
-    megabytes = Home(home).warehouse_file.stat().st_size / 1e6
-    return {
-        "cpu_seconds_first": first,
-        "cpu_seconds_last": last,
-        "ratio": last / first,
-        "warehouse_megabytes": megabytes,
-    }
 
 
 def writer(originals: list[Path], count: int, scratch: Path) -> Figures:
@@ -99,7 +97,7 @@ def _used_home(originals: list[Path], scratch: Path) -> Path:
 
 def main() -> None:
     tasks: dict[str, Callable[[list[Path], int, Path], Figures]] = {
-        task.__name__: task for task in (batch, cores, size, warehouse, writer)
+        task.__name__: task for task in (batch, cores, size, writer)
     }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("task", choices=tasks)
