@@ -60,7 +60,7 @@ def object_to_the_record(asked):
 
 
 def opinion(folder):
-    return "\n".join(paragraph.text for paragraph in Document(folder / "formal-opinion.docx").paragraphs)
+    return "".join(Document(folder / "formal-opinion.docx").element.xpath("//w:t/text()"))
 
 
 def task_statuses(review):
@@ -249,7 +249,7 @@ def test_a_timeout_ships_the_rule_based_report_and_says_so(model, monkeypatch, t
     assert review["enhancement"]["status"] == "incomplete"
     assert {"task": "clause_supplement", "reason": "no_answer"}.items() <= review["enhancement"]["unseen"][0].items()
     assert "增强审查不完整" in result.stderr
-    assert "增强审查不完整" in opinion(tmp_path / "out") + (tmp_path / "out/review.md").read_text(encoding="utf-8")
+    assert "增强审查不完整" in opinion(tmp_path / "out")
 
 
 def test_an_instruction_planted_in_the_tender_removes_no_finding(model, tmp_path):
