@@ -158,6 +158,8 @@ def likely_slip(assertion: Assertion, value: Value, company: Company, evidence: 
     """How a contradicted number probably came about, or nothing."""
     if not assertion.number or not (quantity := assertion.number.quantity):
         return say("other_direction")
+    if assertion.number.hedge in (Kind.OVER, Kind.UNDER):
+        return ""
     amount = abs(quantity.value)
     if fit(amount, quantity.step, None, abs(value.amount)) == Fit.AGREES:
         return say("other_unit" if is_other_currency(quantity, value.unit) else "other_direction")

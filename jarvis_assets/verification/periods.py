@@ -79,9 +79,9 @@ class When:
             return False
         if self.month:
             near = date(self.year, self.month, min(self.day or 28, 28)).toordinal() + max((self.day or 28) - 28, 0)
-            return abs(span.end.toordinal() - near) <= _WEEK_SLACK and (
-                not span.months or not self.months or span.months == self.months
-            )
+            # A day may close a period of any length, but "in December" is that month alone.
+            same_length = not span.months or (span.months == self.months if self.months else self.day is not None)
+            return same_length and abs(span.end.toordinal() - near) <= _WEEK_SLACK
         ends_then = (span.fiscal_year, span.elapsed) == (self.year, self.elapsed or self.months or 12)
         return ends_then and (not span.months or span.months == (self.months or self.elapsed or 12))
 
