@@ -52,13 +52,17 @@ def prepare(content: bytes) -> Prepared:
             _blank_deletions(main, table, pieces)
             container.write_stream(name, bytes(table))
             container.write_stream("WordDocument", bytes(main))
-            pictures = tuple(
-                bytes(main[match.end() : match.end(1) + int.from_bytes(match[1], "little")])
-                for match in _FLOATING_PICTURE.finditer(main)
-            )
-            return Prepared(copy.getvalue(), switched, _text_boxes(main, pieces), pictures)
+            return Prepared(copy.getvalue(), switched, _text_boxes(main, pieces), floating_pictures(main))
     except (OSError, ValueError, IndexError, struct.error):
         return Prepared(content, complete=False)
+
+
+def floating_pictures(drawings: bytearray) -> tuple[bytes, ...]:
+    """The PNG and JPEG files in a drawing store, which DOC and XLS lay out alike."""
+    return tuple(
+        bytes(drawings[match.end() : match.end(1) + int.from_bytes(match[1], "little")])
+        for match in _FLOATING_PICTURE.finditer(drawings)
+    )
 
 
 def _pieces(main: bytearray, table: bytearray) -> Iterator[tuple[int, int, int]]:

@@ -8,11 +8,13 @@ from datetime import datetime, time
 from functools import partial
 
 import python_calamine
+from lxml import etree
 
 from jarvis_assets.documents import limits
 from jarvis_assets.documents.archives import ZIP_ERRORS
 from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Picture, Table, Unread, text_cell
 from jarvis_assets.documents.limits import Unreadable, require_within
+from jarvis_assets.documents.sheet_formats import Shown, column_number, shown_in_ods, shown_in_xls, shown_in_xlsx
 from jarvis_assets.documents.wording import gap_reason
 
 _CELL_ADDRESS = re.compile(rb'<(?:\w+:)?c [^<>]{0,80}?r="([A-Z]{1,3})(\d{1,7})"[^<>/]{0,120}>')
@@ -39,13 +41,16 @@ def read_workbook(content: bytes, found: str) -> list[Block]:
     try:
         attached = _checked_package(content) if found != "xls" else []
         with python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
-            for name in workbook.sheet_names:
+            shown = _as_shown(content, found, attached)
+            for place, name in enumerate(workbook.sheet_names):
                 sheet = workbook.get_sheet_by_name(name)
                 if sheet.end is None:
                     continue
                 cells += (sheet.end[0] + 1) * (sheet.end[1] + 1)
                 require_within(cells, limits.CELLS, "too_many_cells")
-                table = _table([list(map(_shown, row)) for row in sheet.to_python(skip_empty_area=False)])
+                percentages = shown.percentages.get(place, set())
+                rows = enumerate(sheet.to_python(skip_empty_area=False))
+                table = _table([[_text(each, (y, x) in percentages) for x, each in enumerate(row)] for y, row in rows])
                 for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
                     for row in table.rows[top + 1 : bottom + 1]:
                         for cell in row[left : right + 1]:
@@ -56,6 +61,22 @@ def read_workbook(content: bytes, found: str) -> list[Block]:
     except (python_calamine.CalamineError, *ZIP_ERRORS) as error:
         raise Unreadable("corrupt", format=found.upper()) from error
     return blocks + attached
+
+
+def _as_shown(content: bytes, found: str, attached: list[Block]) -> Shown:
+    """Adds to `attached` what an XLS draws over its cells, or a gap if the formats cannot be read."""
+    try:
+        if found != "xls":
+            package = zipfile.ZipFile(io.BytesIO(content))
+            return shown_in_ods(package) if found == "ods" else shown_in_xlsx(package)
+        shown = shown_in_xls(content)
+    except (OSError, ValueError, LookupError, etree.XMLSyntaxError):
+        attached.append(Unread(gap_reason("sheet_formats")))
+        return Shown()
+    attached += [Picture(partial(bytes, picture) if picture else lambda: None) for picture in shown.pictures]
+    attached += [Unread(gap_reason("diagram"))] if shown.text_in_shapes else []
+    attached += [Unread(gap_reason("embedded_object"))] if shown.embedded_objects else []
+    return shown
 
 
 def _checked_package(content: bytes) -> list[Block]:
@@ -71,8 +92,7 @@ def _checked_package(content: bytes) -> list[Block]:
             rows, columns = 0, (0, b"")
             for match in _CELL_ADDRESS.finditer(_part(package, entry) or b""):
                 rows, columns = max(rows, int(match[2])), max(columns, (len(match[1]), match[1]))
-            width = sum((letter - ord("@")) * 26**power for power, letter in enumerate(reversed(columns[1])))
-            require_within(rows * width, limits.CELLS, "too_many_cells")
+            require_within(rows * column_number(columns[1].decode()), limits.CELLS, "too_many_cells")
         elif name.startswith(("xl/media/", "Pictures/")) and entry.file_size:
             attached.append(Picture(partial(_part, package, entry)))
         elif name.startswith("xl/embeddings/") and entry.file_size:
@@ -99,7 +119,9 @@ def _table(rows: list[list[str]]) -> Table:
     return Table(cells, sheet=True)
 
 
-def _shown(value: object) -> str:
+def _text(value: object, percentage: bool) -> str:
+    if percentage and isinstance(value, float | int) and not isinstance(value, bool):
+        return f"{value * 100:.14g}%"
     if isinstance(value, float):
         # Fifteen digits are all that a spreadsheet shows; more would be the noise of binary fractions.
         return f"{value:.15g}"

@@ -1,5 +1,6 @@
 import io
 from datetime import date
+from pathlib import Path
 
 import pytest
 import xlsxwriter
@@ -52,6 +53,22 @@ def test_a_workbook_keeps_row_numbers_merges_and_shown_values(tmp_path):
     document = read(saved(tmp_path, "a.xlsx", buffer.getvalue()))
     assert texts(document) == ["采购清单", "家具 | 40 | 0.3", " | 2026-03-01 | "]
     assert (document.pieces[2].locator, document.pieces[2].merged_above) == ("采购清单 › 第4行", (0,))
+
+
+def test_a_share_shown_as_a_percentage_is_read_as_one(tmp_path):
+    with xlsxwriter.Workbook(buffer := io.BytesIO()) as workbook:
+        sheet = workbook.add_worksheet("商务")
+        for column, (value, code) in enumerate([(0.07, "0%"), (0.075, "0.0%"), (5, '0"%"'), (0.3, "0.0")]):
+            sheet.write(2, column, value, workbook.add_format({"num_format": code}))
+    assert texts(read(saved(tmp_path, "a.xlsx", buffer.getvalue())))[1] == "7% | 7.5% | 5 | 0.3"
+
+
+@pytest.mark.parametrize(("name", "unread"), [("fictional.xls", [True, False]), ("fictional.ods", [False])])
+def test_other_workbooks_keep_percentages_and_list_their_pictures(name, unread):
+    """Saved by LibreOffice: an empty sheet, then one row and a small picture. The XLS has a text box too."""
+    document = read(Path(__file__).with_name(name))
+    assert texts(document)[1] == "履约保证金 | 10% | 7.5% | 5 | 0.3"
+    assert [gap.material for gap in document.gaps] == unread
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t"])
