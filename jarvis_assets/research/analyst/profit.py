@@ -308,7 +308,7 @@ def one_offs(books: Books) -> Iterator[Insight]:
         draft.cite(base)
         amount = draft.money(total, f"net_income - recurring_net_income = {base.value:f} - {recurring.value:f}")
         share = draft.share(total, base.value, "non-recurring items / net_income")
-        draft.say("non_recurring" if base.value > 0 else "non_recurring_in_loss", amount=amount, share=share)
+        draft.say("non_recurring" if min(base.value, total) > 0 else "non_recurring_amount", amount=amount, share=share)
     elif material:
         draft.state(base)
     else:
