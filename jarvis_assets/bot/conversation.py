@@ -68,7 +68,7 @@ class Conversations:
             # They can no longer ask for it, so it is done for them.
             erase_person(self._home, turn.user_id)
         name, argument = self._addressed(update)
-        if update.kind in ("blocked", "other") or name is None or not (name or update.is_private):
+        if update.kind in ("blocked", "other") or name is None or not (update.is_private or name in COMMANDS):
             return []
         if update.is_private:
             with turn.transaction() as connection:

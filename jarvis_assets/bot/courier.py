@@ -16,11 +16,10 @@ from jarvis_assets.fx.market_records import MarketEvent
 from jarvis_assets.fx.wording import shown
 from jarvis_assets.reporting.blocks import Chart, Series
 from jarvis_assets.reporting.charts import chart_png
-from resources.delivery.channel import Channel, NotSent, Unavailable, Undeliverable
+from resources.delivery.channel import NotSent, Unavailable, Undeliverable
 from resources.delivery.post import Post
 from resources.errors import ResourceError
 from resources.home import Home
-from resources.profile_store import outbox
 from resources.profile_store.database import ProfileStore
 from resources.profile_store.erasing import erase_person
 from resources.profile_store.outbox import Message, Queued
@@ -43,20 +42,9 @@ def outgoing_parts(message: Message, language: str, chart: Attachment | None = N
 
 
 def deliver_round(home: Home, telegram: Sender, settings: TelegramSettings, stopping: threading.Event) -> Counter[str]:
-    """Sends the next part of every message that is due."""
+    """One part to each chat. A chat takes one message a second, and nobody else should wait for that."""
     channel = _TelegramChannel(home, telegram, settings, stopping)
-    return _RoundRobinPost(ProfileStore.of(home), {CHANNEL: channel}).deliver(datetime.now(UTC))
-
-
-class _RoundRobinPost(Post):
-    """A chat takes one message a second, so sending a brief's three parts in a row would keep everyone else waiting."""
-
-    def _send(self, channel: Channel, queued: Queued) -> None:
-        parts, number = channel.parts(queued), queued.parts_sent + 1
-        if number <= len(parts):
-            channel.send(queued, parts[number - 1], last=number == len(parts))
-        with self.store.transaction() as connection:
-            outbox.record_part(connection, queued.message_id, number, last=number >= len(parts))
+    return Post(ProfileStore.of(home), {CHANNEL: channel}, in_turns=True).deliver(datetime.now(UTC))
 
 
 @dataclass

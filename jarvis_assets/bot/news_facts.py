@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
-from jarvis_assets.bot.wording import tell
+from jarvis_assets.bot.wording import lines, tell
 from jarvis_assets.defs.fx.market import Market
 from jarvis_assets.fx.advice import advice_in
 from jarvis_assets.fx.brief import Brief
@@ -11,8 +11,8 @@ from jarvis_assets.fx.decisions import read_decision
 from jarvis_assets.fx.dossier import statement_of
 from jarvis_assets.fx.market_records import Article
 from jarvis_assets.fx.presets import Driver
-from jarvis_assets.fx.stories import stories_of, tier_of
-from jarvis_assets.fx.wording import Text, listed, name_of, say
+from jarvis_assets.fx.stories import Story, stories_of, tier_of
+from jarvis_assets.fx.wording import Text, listed, name_of
 from resources.market.publishers import STATEMENT_TIMES
 
 NEWS_DAYS = 7
@@ -32,8 +32,8 @@ def bank_decision(market: Market, bank: str, until: datetime) -> Text:
             quote = " ".join(article.text[decision.start : decision.end].split())
             said = tell("fact.decision", bank=who, day=day, quote=quote)
             if decision.change is not None:
-                said = tell(f"decision.{decision.change}", bank=who, rate=say(f"policy.{bank}_rate")) + said
-            return said + Text.same(article.url)
+                said += tell(f"decision.{decision.change}")
+            return _linked(said, article)
     return tell("gap.no_decision", bank=who, days=STATEMENT_DAYS, day=until.date())
 
 
@@ -51,16 +51,7 @@ def headlines(market: Market, matches: Callable[[Article], float], until: dateti
     articles = market.news(until - timedelta(days=NEWS_DAYS), until)
     stories = stories_of(each for each in articles if matches(each) > 0 and not advice_in(each.title))
     stories.sort(key=lambda story: (-matches(story.lead), -story.published_at.toordinal(), tier_of(story.lead)))
-    return [
-        tell(
-            "fact.headline",
-            headline=story.lead.title[:_LONGEST_HEADLINE],
-            publisher=story.lead.publisher,
-            day=story.published_at.date(),
-        )
-        + Text.same(story.lead.url)
-        for story in stories[:MOST_ITEMS]
-    ]
+    return [_linked(tell("fact.headline", **_described(story)), story.lead) for story in stories[:MOST_ITEMS]]
 
 
 def findings(brief: Brief, sections: tuple[str, ...], wants: Callable[[str], bool]) -> list[Text]:
@@ -73,3 +64,12 @@ def findings(brief: Brief, sections: tuple[str, ...], wants: Callable[[str], boo
         cited.append(statement_of(finding) + tell("fact.from_brief", sources=names, day=brief.dossier.day))
     disagreement = brief.disagreement if cited and "macro" in sections else None
     return [*cited, disagreement] if disagreement else cited
+
+
+def _described(story: Story) -> dict[str, object]:
+    lead = story.lead
+    return {"headline": lead.title[:_LONGEST_HEADLINE], "publisher": lead.publisher, "day": story.published_at.date()}
+
+
+def _linked(text: Text, article: Article) -> Text:
+    return lines(text, Text.same(article.url)) if article.url else text

@@ -56,7 +56,7 @@ def answer(turn: Turn, typed: str) -> list[Outgoing]:
         opening += _by_model(turn, typed, evidence.facts, reader)
     with turn.transaction() as connection:
         log_event(connection, turn.user_id, "question", evidence.topic, turn.now)
-    facts = [Text.same("•") + Text(en=fact.en, zh=f" {fact.zh}") for fact in evidence.facts]
+    facts = [tell("answer.bullet", fact=fact) for fact in evidence.facts]
     buttons = rating_buttons(turn.now.isoformat(), "answer", evidence.topic) if turn.profile else ()
     return turn.reply(lines(*opening, *(facts if facts[1:] else evidence.facts)), buttons)
 

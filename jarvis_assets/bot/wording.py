@@ -9,7 +9,7 @@ from pathlib import Path
 from jarvis_assets.core.chinese import simplified
 from jarvis_assets.core.datafiles import DataFile, load_shipped
 from jarvis_assets.fx.policy import any_of
-from jarvis_assets.fx.wording import LANGUAGES, Text
+from jarvis_assets.fx.wording import Text
 
 DATA = Path(__file__).parent / "data"
 _HAN = re.compile("[\u4e00-\u9fff]")
@@ -62,11 +62,7 @@ def phrases(group: str) -> dict[str, Text]:
 def tell(key: str, /, **values: object) -> Text:
     """The phrase `group.name`, filled in."""
     group, _, name = key.partition(".")
-    filled = {}
-    for language in LANGUAGES:
-        own = {field: value[language] if isinstance(value, Text) else value for field, value in values.items()}
-        filled[language] = phrases(group)[name][language].strip().format(**own)
-    return Text(**filled)
+    return phrases(group)[name].filled(**values)
 
 
 def lines(*texts: Text) -> Text:

@@ -24,6 +24,15 @@ class Text(DataFile):
     def __getitem__(self, language: str) -> str:
         return self.zh if language == "zh" else self.en
 
+    def filled(self, /, **values: object) -> "Text":
+        """A value that is a Text takes the template's language."""
+
+        def fill(language: str) -> str:
+            own = {field: value[language] if isinstance(value, Text) else value for field, value in values.items()}
+            return self[language].format(**own)
+
+        return Text(en=fill("en"), zh=fill("zh"))
+
     def capitalized(self) -> "Text":
         return Text(en=self.en[:1].upper() + self.en[1:], zh=self.zh)
 
@@ -37,16 +46,9 @@ def _templates() -> dict[str, dict[str, dict[str, str]]]:
 
 
 def say(key: str, /, **values: object) -> Text:
-    """The template `group.name`, filled in. A value that is a Text takes the template's language."""
+    """The template `group.name`, filled in."""
     group, name = key.split(".")
-    return Text(
-        **{
-            language: template.format(
-                **{field: value[language] if isinstance(value, Text) else value for field, value in values.items()}
-            )
-            for language, template in _templates()[group][name].items()
-        }
-    )
+    return Text(**_templates()[group][name]).filled(**values)
 
 
 def name_of(group: str, name: str) -> Text:

@@ -27,6 +27,8 @@ class Post:
     channels: Mapping[str, Channel]
     owner_routes: tuple[tuple[str, str], ...] = ()
     """Channels and addresses that the owner has besides their own."""
+    in_turns: bool = False
+    """Each delivery sends one part to each address, for a channel on which an address must rest between parts."""
 
     @classmethod
     def load(cls, home: Home) -> "Post":
@@ -46,20 +48,23 @@ class Post:
             with FileLock(f"{self.store.path}.{name}.lock"):
                 with self.store.transaction() as connection:
                     due = outbox.due_ids(connection, name, now)
-                for position, message_id in enumerate(due):
+                    ready = [queued for message_id in due if (queued := _ready(connection, message_id, now))]
+                if self.in_turns:
+                    ready = list({queued.address: queued for queued in reversed(ready)}.values())[::-1]
+                counts["held"] += len(due) - len(ready)
+                for position, queued in enumerate(ready):
                     try:
-                        counts[self._deliver_one(channel, message_id, now)] += 1
+                        counts[self._deliver_one(channel, queued.message_id, now)] += 1
                     except Unavailable:
-                        counts["held"] += len(due) - position
+                        counts["held"] += len(ready) - position
                         break
-        return counts
+        return +counts
 
     def _deliver_one(self, channel: Channel, message_id: int, now: datetime) -> str:
         # Read afresh: the person may have paused, or erased their profile, while earlier messages went out.
         with self.store.transaction() as connection:
-            queued = outbox.find_waiting(connection, message_id)
-            recipient = queued and find_recipient(connection, queued.user_id)
-        if not queued or not recipient or recipient.paused or recipient.is_quiet(now):
+            queued = _ready(connection, message_id, now)
+        if not queued:
             return "held"
         try:
             self._send(channel, queued)
@@ -73,7 +78,16 @@ class Post:
 
     def _send(self, channel: Channel, queued: Queued) -> None:
         parts = channel.parts(queued)
-        for number, text in enumerate(parts[queued.parts_sent :], start=queued.parts_sent + 1):
+        unsent = list(enumerate(parts, start=1))[queued.parts_sent :]
+        if not unsent:
+            raise Undeliverable("the rest of the message is no longer there")
+        for number, text in unsent[:1] if self.in_turns else unsent:
             channel.send(queued, text, last=number == len(parts))
             with self.store.transaction() as connection:
                 outbox.record_part(connection, queued.message_id, number, last=number == len(parts))
+
+
+def _ready(connection: Connection, message_id: int, now: datetime) -> Queued | None:
+    queued = outbox.find_waiting(connection, message_id)
+    recipient = queued and find_recipient(connection, queued.user_id)
+    return queued if recipient and not recipient.paused and not recipient.is_quiet(now) else None
