@@ -16,11 +16,6 @@ from resources.text import saved_text
 LONGEST_VALUE = 1000
 
 
-def set_by_environment(name: str) -> bool:
-    """Such a setting wins over the file, so saving it would change nothing."""
-    return bool(os.environ.get(name))
-
-
 def save_settings(home: Home, changes: Mapping[str, str]) -> None:
     """An empty value removes the setting. Only its owner can read the file afterwards."""
     for name, value in changes.items():

@@ -15,13 +15,28 @@ from starlette.staticfiles import StaticFiles
 
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.desk.guard import Guard
-from jarvis_assets.desk.pages import case, case_list, entrance, start, tender
+from jarvis_assets.desk.pages import (
+    brief,
+    case,
+    case_list,
+    draft,
+    entrance,
+    fx,
+    passage,
+    plan,
+    quality,
+    queue,
+    research,
+    settings,
+    start,
+    tender,
+)
 from jarvis_assets.desk.visits import LARGEST_UPLOAD_BYTES, Desk, Visit
 from resources.desk_settings import Access
 from resources.errors import ResourceError
 from resources.home import Home
 
-_PAGES = (entrance, start, case_list, case, tender)
+_PAGES = (entrance, start, queue, case_list, case, tender, plan, research, passage, draft, fx, brief, quality, settings)
 
 
 def create_app(home: Home, access: Access, dagster_url: str) -> Starlette:

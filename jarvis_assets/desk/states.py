@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
+from starlette.exceptions import HTTPException
+
 from jarvis_assets.defs.tender.exports import refresh_exports
-from jarvis_assets.desk.visits import Desk
+from jarvis_assets.desk.visits import Desk, Visit
 from resources.cases import Case, Status
 from resources.research_intake import PlanFiles
 
@@ -55,6 +57,11 @@ class States:
     @cached_property
     def _queued(self) -> set[str]:
         return {ticket.stem for ticket in self.desk.home.root.glob("queue/*/*/*.json")}
+
+
+def require_done(visit: Visit, case: Case) -> None:
+    if States(visit.desk).of(case) != State.DONE:
+        raise HTTPException(409, visit.say("case.not_final"))
 
 
 def stages_of(case: Case, state: State) -> dict[str, str]:

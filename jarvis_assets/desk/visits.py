@@ -17,6 +17,7 @@ from starlette.routing import Route
 
 from jarvis_assets import __version__
 from jarvis_assets.core.dates import parse_date
+from jarvis_assets.core.records import CELL_SEPARATOR
 from jarvis_assets.defs.catalog import open_warehouse
 from jarvis_assets.desk.chores import Chores
 from jarvis_assets.desk.sessions import Sessions
@@ -125,6 +126,10 @@ def _local_time(moment: datetime) -> str:
     return f"{moment.astimezone():%Y-%m-%d %H:%M}"
 
 
+def _without_empty_cells(text: str) -> str:
+    return CELL_SEPARATOR.join(filter(None, text.split(CELL_SEPARATOR)))
+
+
 def _percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.0%}"
 
@@ -137,7 +142,13 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.filters |= {"printable": layout.printable, "local": _local_time, "percent": _percent, "address": address_of}
+_TEMPLATES.filters |= {
+    "printable": layout.printable,
+    "local": _local_time,
+    "percent": _percent,
+    "address": address_of,
+    "without_empty_cells": _without_empty_cells,
+}
 _TEMPLATES.globals |= {
     "layout": layout,
     "chart_data_uri": chart_data_uri,

@@ -5,14 +5,15 @@ from starlette.responses import FileResponse, Response
 
 from jarvis_assets.defs.forgetting import forget_case
 from jarvis_assets.defs.tender.exports import exports_are_stale, refresh_exports
-from jarvis_assets.desk.pages import tender
-from jarvis_assets.desk.states import UNDER_WAY, State, States, stages_of
+from jarvis_assets.desk.pages import brief, draft, plan, research, tender
+from jarvis_assets.desk.research_events import research_events
+from jarvis_assets.desk.states import UNDER_WAY, State, States, require_done, stages_of
 from jarvis_assets.desk.uploads import safe_name
 from jarvis_assets.desk.visits import Visit, address_of, route
 from resources.cases import Case
 from resources.publishing import released_files
 
-_KINDS = {"tender": tender}
+_KINDS = {"tender": tender, "research": research, "fx": brief, "verify": draft}
 """Each has `show(visit, case)` for a finished case and `start(visit, case)` to run one."""
 
 _MOST_REFRESHES = 3
@@ -23,7 +24,10 @@ def show(visit: Visit, case_id: str) -> Response:
     state = States(visit.desk).of(case)
     if state == State.DONE:
         return _KINDS[case.workflow].show(visit, case)
-    return visit.page("progress", case=case, state=state, stages=stages_of(case, state), events={})
+    if state == State.PLAN:
+        return plan.show(visit, case)
+    events = research_events(visit, case, state) if case.workflow == "research" else {}
+    return visit.page("progress", case=case, state=state, stages=stages_of(case, state), events=events)
 
 
 def resume(visit: Visit, case_id: str) -> Response:
@@ -49,8 +53,7 @@ def download(visit: Visit, case_id: str, name: str) -> Response:
 
 
 def _bring_up_to_date(visit: Visit, case: Case) -> None:
-    if States(visit.desk).of(case) != State.DONE:
-        raise HTTPException(409, visit.say("case.not_final"))
+    require_done(visit, case)
     # A run that was already under way may have begun before the latest decision.
     for _ in range(_MOST_REFRESHES):
         if case.workflow != "tender" or not exports_are_stale(visit.home, case):

@@ -7,16 +7,14 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from jarvis_assets.core.errors import InputError
-from jarvis_assets.core.records import Ruling
 from jarvis_assets.defs.catalog import open_warehouse
-from jarvis_assets.defs.deciding import correct_fact, decide_claim
+from jarvis_assets.defs.deciding import correct_fact
 from jarvis_assets.defs.tender.reviews import decisions_on, stored_review
 from jarvis_assets.desk.marking import Marker
-from jarvis_assets.desk.states import State, States
+from jarvis_assets.desk.pages.queue import record_decision
+from jarvis_assets.desk.states import require_done
 from jarvis_assets.desk.visits import Visit, address_of, route
 from jarvis_assets.tender.findings import Standing
 from jarvis_assets.tender.library import Library, library_digest, load_library
@@ -55,23 +53,16 @@ def show(visit: Visit, case: Case) -> Response:
 
 def decide(visit: Visit, case_id: str, claim_id: str) -> Response:
     """Only records it. The files are made again when one is asked for."""
-    case = _finished(visit, case_id)
-    if all(point.claim_id != claim_id for point in _review(visit, case).points):
-        raise HTTPException(404, visit.say("tender.finding_gone"))
-    decide_claim(visit.warehouse, claim_id, typed_ruling(visit), visit.typed("note"))
+    case = visit.case(case_id, WORKFLOW)
+    decision = record_decision(visit, case, claim_id)
     if not visit.by_script:
-        return visit.go(f"{address_of(case)}#claim-{claim_id}")
+        return visit.go(f"{address_of(case)}#claim-{decision.subject_id}")
     return visit.page("tender_update", **_findings(case, _review(visit, case)))
 
 
-def typed_ruling(visit: Visit) -> Ruling:
-    if visit.typed("ruling") not in (Ruling.ACCEPTED, Ruling.DISMISSED):
-        raise InputError(visit.say("decide.choose"))
-    return Ruling(visit.typed("ruling"))
-
-
 def correct(visit: Visit, case_id: str) -> Response:
-    case = _finished(visit, case_id)
+    case = visit.case(case_id, WORKFLOW)
+    require_done(visit, case)
     name, lot, value, note = (visit.typed(field) for field in ("name", "lot", "value", "note"))
     correct_fact(visit.warehouse, case_id, name, lot or None, value, note)
     start(visit, case)
@@ -80,13 +71,6 @@ def correct(visit: Visit, case_id: str) -> Response:
 
 def drop_cached_reviews() -> None:
     _stored.cache_clear()
-
-
-def _finished(visit: Visit, case_id: str) -> Case:
-    case = visit.case(case_id, WORKFLOW)
-    if States(visit.desk).of(case) != State.DONE:
-        raise HTTPException(409, visit.say("case.not_final"))
-    return case
 
 
 def _findings(case: Case, review: Review) -> dict[str, Any]:

@@ -1,0 +1,117 @@
+"""A preset's rate with the owner's targets and past alerts, and its briefs. Other people's targets stay private."""
+
+from collections.abc import Sequence
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
+
+from starlette.responses import Response
+
+from jarvis_assets.core.errors import InputError
+from jarvis_assets.core.quantities import find_quantities
+from jarvis_assets.core.text import fold_width
+from jarvis_assets.defs.fx.market import Market
+from jarvis_assets.defs.fx.tables import FX
+from jarvis_assets.defs.fx.targets import new_target
+from jarvis_assets.desk.states import States
+from jarvis_assets.desk.visits import Visit, route
+from jarvis_assets.fx.alerts import follow
+from jarvis_assets.fx.market_records import MarketEvent, Move, RateQuote
+from jarvis_assets.fx.presets import DEFAULT_PRESET, Preset, load_presets
+from jarvis_assets.fx.wording import name_of, shown, signed
+from jarvis_assets.reporting.blocks import Chart, Series
+from resources.market.records import Kind
+from resources.profile_store import targets
+from resources.profile_store.database import ProfileStore
+from resources.profile_store.outbox import recent_messages
+from resources.profile_store.recipients import OWNER, owner
+
+SPANS_DAYS = (30, 90, 365)
+SHOWN_BRIEFS = 30
+
+
+def show(visit: Visit) -> Response:
+    presets = load_presets(visit.home.root)
+    preset, market = presets.get(visit.asked("preset") or DEFAULT_PRESET), Market(visit.warehouse)
+    days = visit.asked_number("days") if visit.asked_number("days") in SPANS_DAYS else SPANS_DAYS[1]
+    with ProfileStore.of(visit.home).transaction() as connection:
+        own = [each for each in targets.targets_of(connection, OWNER) if preset.rate and each.pair == preset.rate.pair]
+        messages = recent_messages(connection, OWNER)
+    with market.warehouse.connect():
+        quotes, move = _rates(market, preset, days)
+        events = market.warehouse.select(
+            FX.market_events, "preset = ? order by occurred_at desc limit 50", [preset.name]
+        )
+    briefs = [case for case in visit.cases.all("fx") if case.options.get("preset") == preset.name]
+    states = States(visit.desk)
+    return visit.page(
+        "fx",
+        presets=presets,
+        preset=preset,
+        spans=SPANS_DAYS,
+        days=days,
+        move=move,
+        chart=_chart(quotes, own, events) if quotes else None,
+        targets=own,
+        events=events,
+        messages=[message for message in messages if message["kind"] != "brief"],
+        rows=[(case, states.of(case)) for case in sorted(briefs, key=lambda case: case.case_id)[::-1][:SHOWN_BRIEFS]],
+        shown=shown,
+        signed=signed,
+        name_of=name_of,
+    )
+
+
+def _rates(market: Market, preset: Preset, days: int) -> tuple[list[RateQuote], Move | None]:
+    """The last quote of each day, from the first of the preset's sources that has any, and its latest move."""
+    if preset.rate is None:
+        return [], None
+    latest = {quote.source: quote for quote in market.latest_quotes(preset.rate.pair) if quote.kind == Kind.MID}
+    if not (last := next((latest[source] for source in preset.rate.sources if source in latest), None)):
+        return [], None
+    quotes = market.quotes(last.pair, last.source, last.observed_on - timedelta(days=days))
+    moves = [move for move in market.moves(last.pair, last.observed_on) if move.source == last.source]
+    return list({quote.observed_on: quote for quote in quotes}.values()), moves[-1] if moves else None
+
+
+def _chart(quotes: Sequence[RateQuote], own: Sequence[targets.Target], events: Sequence[MarketEvent]) -> Chart:
+    """Marks the days of an alert on the market, and those on which a target was reached after it was set."""
+    mid = [target for target in own if target.kind == Kind.MID]
+    alerted: set[date] = {event.observed_on or event.occurred_at.date() for event in events}
+    for target in mid:
+        since = (quote for quote in quotes if quote.observed_on >= target.created_at.date())
+        alerted |= {quote.observed_on for quote in follow(target._replace(armed=True), since)[0]}
+    return Chart(
+        style="line",
+        labels=tuple(str(quote.observed_on) for quote in quotes),
+        series=(Series(name=quotes[0].pair, values=tuple(Decimal(shown(quote.value)) for quote in quotes)),),
+        unit=quotes[0].pair.partition("/")[2],
+        levels=tuple(target.level for target in mid),
+        marked=tuple(place for place, quote in enumerate(quotes) if quote.observed_on in alerted),
+    )
+
+
+def add_target(visit: Visit) -> Response:
+    preset, typed = load_presets(visit.home.root).get(visit.typed("preset")), fold_width(visit.typed("level"))
+    levels = [found.value for found in find_quantities(typed) if (found.start, found.end) == (0, len(typed))]
+    if not levels or visit.typed("direction") not in ("below", "above"):
+        raise InputError(visit.say("fx.level_wanted"))
+    target = new_target(Market(visit.warehouse), preset, OWNER, visit.typed("direction"), levels[0], datetime.now(UTC))
+    with ProfileStore.of(visit.home).transaction() as connection:
+        owner(connection)
+        targets.add_target(connection, target)
+    return visit.go(f"/fx?preset={preset.name}")
+
+
+def remove_target(visit: Visit, target_id: int) -> Response:
+    preset = load_presets(visit.home.root).get(visit.typed("preset"))
+    with ProfileStore.of(visit.home).transaction() as connection:
+        if target_id in [target.target_id for target in targets.targets_of(connection, OWNER)]:
+            targets.remove_target(connection, OWNER, target_id)
+    return visit.go(f"/fx?preset={preset.name}")
+
+
+ROUTES = [
+    route("/fx", show),
+    route("/fx/targets", add_target, "POST"),
+    route("/fx/targets/{target_id:int}/remove", remove_target, "POST"),
+]

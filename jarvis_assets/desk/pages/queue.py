@@ -1,0 +1,81 @@
+"""Everything that awaits a person."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from jarvis_assets.core.errors import InputError
+from jarvis_assets.core.records import Decision, Ruling
+from jarvis_assets.defs.deciding import decide_claim
+from jarvis_assets.defs.traces import find_claim
+from jarvis_assets.desk.states import State, States, require_done
+from jarvis_assets.desk.visits import Visit, address_of, route
+from resources.cases import Case
+
+CASES_A_PAGE = 30
+
+# A decision on a tender also holds for the same clause of a later draft.
+_AWAITING = """
+select case_id, claim_id, coalesce(findings.statement_zh, queue.statement) as statement_zh, queue.statement, outcome,
+    (select list(case_id) from people.decisions where subject_key = points.decision_key) as decided_in
+from marts.review_queue as queue
+left join tender.review_points as points using (case_id, claim_id)
+left join fx.findings as findings using (case_id, claim_id)
+where findings.category is distinct from 'data_gap'
+order by outcome, queue.statement
+"""
+
+
+def show(visit: Visit) -> Response:
+    states = States(visit.desk)
+    cases = [(case, states.of(case)) for case in _current(visit.cases.all())]
+    claims = defaultdict(list)
+    for row in visit.warehouse.query(_AWAITING):
+        claims[row["case_id"]].append(row)
+    finished = (case for case, state in cases if state == State.DONE)
+    groups = [(case, rows) for case in finished if (rows := _undecided(visit, case, claims[case.case_id]))]
+    first = visit.asked_number("from")
+    return visit.page(
+        "queue",
+        stopped=[(case, state) for case, state in cases if state in (State.PLAN, State.FAILED, State.IDLE)],
+        groups=groups[first : first + CASES_A_PAGE],
+        total=sum(len(rows) for _, rows in groups),
+        more_from=first + CASES_A_PAGE if len(groups) > first + CASES_A_PAGE else None,
+    )
+
+
+def _current(cases: Sequence[Case]) -> list[Case]:
+    """Without the drafts and the briefs that a later one has replaced."""
+    briefs = sorted((case for case in cases if case.workflow == "fx"), key=lambda case: case.case_id)
+    latest = {case.options.get("preset"): case.case_id for case in briefs}.values()
+    replaced = {case.previous for case in cases} | {case.case_id for case in briefs if case.case_id not in latest}
+    return [case for case in cases if case.case_id not in replaced]
+
+
+def _undecided(visit: Visit, case: Case, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    drafts = set(visit.cases.drafts(case))
+    return [row for row in rows if drafts.isdisjoint(row["decided_in"] or ())]
+
+
+def record_decision(visit: Visit, case: Case, claim_id: str) -> Decision:
+    require_done(visit, case)
+    if visit.typed("ruling") not in (Ruling.ACCEPTED, Ruling.DISMISSED):
+        raise InputError(visit.say("decide.choose"))
+    with visit.warehouse.connect():
+        if find_claim(visit.warehouse, claim_id)["case_id"] != case.case_id:
+            raise HTTPException(404, visit.say("decide.gone"))
+        return decide_claim(visit.warehouse, claim_id, Ruling(visit.typed("ruling")), visit.typed("note"))
+
+
+def decide(visit: Visit, case_id: str, claim_id: str) -> Response:
+    case = visit.case(case_id)
+    decision = record_decision(visit, case, claim_id)
+    return visit.go(
+        f"{address_of(case)}{'?view=findings' if case.workflow == 'fx' else ''}#claim-{decision.subject_id}"
+    )
+
+
+ROUTES = [route("/queue", show), route("/cases/{case_id}/claims/{claim_id}", decide, "POST")]
