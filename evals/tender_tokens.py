@@ -31,7 +31,7 @@ _CHECKS = [
     {"title": word, "test": word, "lawful": word, "words": [word], "authorities": ["gpl#22"]}
     for word in ("证书", "检测", "业绩", "承诺")
 ]
-_REPLY = {name: [] for name in ("findings", "views", "changes", "themes", "rewrites")} | {"checks": _CHECKS}
+_REPLY = {"findings": [], "views": [], "changes": [], "themes": [], "rewrites": [], "checks": _CHECKS}
 
 
 class Counting:

@@ -132,7 +132,7 @@ def _name_recipients(home: Home) -> None:
         return
     if recipients := models.recipients():
         say(f"The tender's text will be sent to: {', '.join(recipients)}")
-        say(f"Until the model has finished, the rule-based report is in {home.root / 'reports' / WORKFLOW}")
+        say(f"The rule-based report comes first, in the case's folder under {home.root / 'reports' / WORKFLOW}")
     elif models.lineup.left_out:
         say(f"No model can be used, so only the rules will review. {'; '.join(models.lineup.left_out)}")
     else:

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 def withdraw_second_look(run: CaseRun) -> None:
     """Leaves only the additions that a person has decided on. The rest was judged against earlier verdicts."""
     decided = decided_additions(run.store, run.cases, run.case, run.cases.drafts(run.case))
-    if not (decided or run.read(TENDER.model_tasks) or run.read(TENDER.model_points) or is_enhanced(run.case)):
+    stored = [*run.read(TENDER.model_tasks), *run.read(TENDER.model_points)]
+    if not (decided or stored or is_enhanced(run.case)):
         return
     from jarvis_assets.tender.enhanced.weighing import carried, judge_decided
 

@@ -52,7 +52,7 @@ def passages_of(tender: Tender, longest: int) -> list[Passage]:
         for chunk in tender.chunks
         for start in range(0, max(len(chunk.text) - longest, 0) + step, step)
     )
-    first_rows = {
+    first_rows: dict[tuple[str, int | None], str] = {
         (chunk.source_id, chunk.table): chunk.text[: 2 * _HEADING_LENGTH]
         for chunk in reversed(tender.chunks)
         if chunk.table

@@ -75,7 +75,7 @@ def _apply(inquiry: Inquiry, checks: Sequence[Check], passages: Sequence[Passage
         requests.append(search(inquiry, "proposed_checks", together, families, checks=asked))
         numbers[id(requests[-1])] = [number for number, _ in pack]
 
-    statuses = {}
+    statuses: dict[int, RuleStatus] = {}
     for request, allegations in gather_additions(inquiry, requests):
         fired = {allegation.check for allegation in allegations}
         statuses |= {n: RuleStatus.FIRED if n in fired else RuleStatus.PASSED for n in numbers[id(request)]}

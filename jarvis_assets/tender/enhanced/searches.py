@@ -1,6 +1,7 @@
 """The tasks that look for what the rules missed: through the whole tender, and again by topic."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from jarvis_assets.tender.enhanced import material
 from jarvis_assets.tender.enhanced.additions import gather_additions
@@ -15,7 +16,9 @@ from jarvis_assets.tender.rule_files import Family
 
 def supplement_clauses(inquiry: Inquiry) -> None:
     """Every binding clause is shown once."""
-    requests = [search(inquiry, "clause_supplement", batch) for batch in material.batches(inquiry.binding, inquiry.room)]
+    requests = [
+        search(inquiry, "clause_supplement", batch) for batch in material.batches(inquiry.binding, inquiry.room)
+    ]
     list(gather_additions(inquiry, requests))
     others = (passage for passage in inquiry.passages if not passage.binds and passage.clause.role != Role.NAVIGATION)
     inquiry.leave_unseen("not_binding", others)
@@ -40,7 +43,7 @@ def look_last(inquiry: Inquiry) -> None:
 
 
 def search(
-    inquiry: Inquiry, name: str, passages: Sequence[Passage], families: Iterable[Family] = (), **more: object
+    inquiry: Inquiry, name: str, passages: Sequence[Passage], families: Iterable[Family] = (), **more: Any
 ) -> Request:
     """Without `families`, the law is that which bears on the passages' sections."""
     by_section = policy().families
@@ -57,7 +60,7 @@ def search(
     return Request(question, passages)
 
 
-def _by_topic(inquiry: Inquiry, passages: Sequence[Passage], room: int, **more: object) -> list[Request]:
+def _by_topic(inquiry: Inquiry, passages: Sequence[Passage], room: int, **more: Any) -> list[Request]:
     requests = []
     for topic in (topic for topic in policy().topics.values() if topic.task == inquiry.task):
         fit = [each for each in passages if each.binds or (topic.with_forms and each.clause.section == Section.FORMS)]

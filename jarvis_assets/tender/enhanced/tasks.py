@@ -15,6 +15,7 @@ from jarvis_assets.tender.review import Review
 from resources.models.records import Role
 
 _OUT_OF_TIME = re.compile("timed out|ran past its time|BUDGET_SECONDS")
+_REFUSED = re.compile("HTTP (?:400|413)")
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ def carry_out(
 def _ending(inquiry: Inquiry) -> tuple[TaskStatus, str]:
     if failures := inquiry.failures:
         status = TaskStatus.TIMED_OUT if all(map(_OUT_OF_TIME.search, failures)) else TaskStatus.FAILED
-        return status, say("unanswered", failed=len(failures), asked=inquiry.asked, why=failures[0])
+        hint = say("too_long") if _REFUSED.search(failures[0]) else ""
+        return status, say("unanswered", failed=len(failures), asked=inquiry.asked, why=failures[0]) + hint
     if inquiry.asked:
         return TaskStatus.COMPLETED, ""
     return TaskStatus.SKIPPED, say("nothing_shown" if inquiry.gathered.unseen else "nothing_to_ask")
