@@ -54,6 +54,15 @@ def gather(turn: Turn, question: Question, today: date, *, cautious: bool) -> Ev
         if evidence.declines_advice and (not evidence.facts or question.names_a_currency):
             evidence.add("fx_price", *_converted(rates, question) or [rates.current(), rates.bank()], *rates.moves())
             evidence.add("fx_price", rates.extremes(today - _USUAL_RANGE, today))
+        elif question.level and question.asks("reached"):
+            above = question.asks("above") if question.asks("above") != question.asks("below") else None
+            evidence.add("fx_price", rates.last_reached(question.level, above=above), rates.current())
+        elif question.asks("other_banks"):
+            evidence.add(
+                "fx_price", tell("gap.one_bank"), *_converted(rates, question) or [rates.bank(), rates.current()]
+            )
+        elif question.asks("standing"):
+            evidence.add("fx_price", rates.current(), rates.extremes(today - timedelta(days=365), today))
         elif not evidence.facts or question.asks("why") or question.amount:
             _add_rates(evidence, rates, question, today)
         if question.asks("volatility") or (cautious and evidence.topic == "fx_price" and last == today):
@@ -66,6 +75,8 @@ def gather(turn: Turn, question: Question, today: date, *, cautious: bool) -> Ev
 def _add_background(evidence: Evidence, turn: Turn, rates: RateFacts, question: Question, until: datetime) -> None:
     market, preset = rates.market, rates.preset or turn.preset
     banks = named_in(question.text, words().banks) or (list(preset.banks) if question.asks("policy") else [])
+    if question.asks("calendar"):
+        evidence.add("policy_signal", tell("gap.no_calendar"))
     for bank in banks if not question.asks("parity") else ():
         evidence.add("policy_signal", bank_decision(market, bank, until))
     drivers = {driver.key: driver for each in turn.presets.usable.values() for driver in each.drivers}
@@ -91,8 +102,8 @@ def _add_rates(evidence: Evidence, rates: RateFacts, question: Question, today: 
     kinds = [kind for kind, cue in ((Kind.BANK_SELL, "bank"), (Kind.PARITY, "parity")) if question.asks(cue)]
     if first == last != today:
         quote = rates.on(first)
-        sums = rates.converted(*question.amount, quote) if quote and question.amount else None
-        evidence.add("fx_price", sums or rates.past(first))
+        sums = [rates.converted(*question.amount, quote)] if quote and question.amount else []
+        evidence.add("fx_price", *sums if sums and quote and quote.observed_on == first else [rates.past(first), *sums])
         if question.asks("change"):
             evidence.add("fx_price", rates.change(first - timedelta(days=1), first))
     elif question.amount:

@@ -64,16 +64,18 @@ class Conversations:
     def respond(self, update: Incoming, settings: TelegramSettings, now: datetime) -> list[Outgoing]:
         language = "zh" if update.language_code.startswith("zh") else "en"
         turn = Turn(self._home, settings, self._model_answers, update.sender, language, now)
-        if update.kind == "blocked":
-            # They can no longer ask for it, so it is done for them.
-            erase_person(self._home, turn.user_id)
         name, argument = self._addressed(update)
-        if update.kind in ("blocked", "other") or name is None or not (update.is_private or name in COMMANDS):
+        if update.kind == "other" or name is None or not (update.is_private or name in COMMANDS):
             return []
         if update.is_private:
             with turn.transaction() as connection:
                 known = find_recipient(connection, turn.user_id)
             turn = replace(turn, profile=known, language=(known and known.language) or language)
+        if update.kind == "blocked":
+            # They can no longer ask for it, so it is done for them.
+            if turn.profile:
+                erase_person(self._home, turn.user_id)
+            return []
         if update.kind == "text":
             turn = replace(turn, language=language_of(update.text) or turn.language)
         allowed = settings.allows(update.sender) or (turn.profile is not None and name in _ALWAYS_ALLOWED)

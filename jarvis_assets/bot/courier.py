@@ -111,12 +111,7 @@ def _history(home: Home, pair: str, until: datetime) -> tuple[tuple[str, ...], t
     """One poll queues all its alerts with the same time, so they share one reading."""
     market = Market.open(home)
     with market.warehouse.connect():
-        rates = RateFacts(market, pair, None, "UTC", until)
-        quotes = rates.history((until - CHART_PERIOD).date(), until.date() + timedelta(days=1))
-        # The daily series may end before the quote that raised the alert.
-        latest = rates.quote()
-    if quotes and latest and latest.observed_on > quotes[-1].observed_on:
-        quotes.append(latest)
+        quotes = RateFacts(market, pair, None, "UTC", until).whole_history((until - CHART_PERIOD).date())
     return tuple(str(each.observed_on) for each in quotes), tuple(Decimal(shown(each.value)) for each in quotes)
 
 

@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 from jarvis_assets.bot.answering import gather
 from jarvis_assets.bot.feedback import rating_buttons
 from jarvis_assets.bot.model_answer import short_answer
-from jarvis_assets.bot.targets import offer_target
+from jarvis_assets.bot.targets import list_targets, offer_target
 from jarvis_assets.bot.turn import Turn
 from jarvis_assets.bot.understanding import understand
-from jarvis_assets.bot.wording import lines, tell
+from jarvis_assets.bot.wording import lines, named_in, tell, words
 from jarvis_assets.fx.wording import Text
 from jarvis_assets.profiles.safe_context import SafeContext, safe_context
 from resources.errors import ResourceError
@@ -40,8 +40,10 @@ def answer(turn: Turn, typed: str) -> list[Outgoing]:
     question = understand(typed, turn.pair, today)
     if question.asks("off_limits"):
         return turn.reply(tell("answer.off_limits"))
-    if question.asks("alert") and (offer := offer_target(turn, question.text)):
-        return offer
+    if question.asks("own_targets") and not question.level:
+        return list_targets(turn)
+    if question.asks("alert") and not question.asks("policy") and not named_in(question.text, words().banks):
+        return offer_target(turn, question.text)
     with turn.transaction() as connection:
         chosen = preferences_of(connection, turn.user_id)
         own = [each.level for each in targets_of(connection, turn.user_id) if each.pair == question.pair]

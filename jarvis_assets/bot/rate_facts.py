@@ -115,8 +115,33 @@ class RateFacts:
         days = {"low_day": low.observed_on, "high_day": high.observed_on}
         return tell("fact.range", **self._span(quotes[0], quotes[-1]), **values, **days)
 
+    def last_reached(self, level: Decimal, *, above: bool | None) -> Text:
+        """With no side given, the side on which the rate is not now."""
+        if not (quotes := self.whole_history(date.min)):
+            return self.current()
+        above = quotes[-1].value < level if above is None else above
+        side = tell("fact.at_or_above" if above else "fact.at_or_below", level=f"{level:f}")
+        reached = [quote for quote in quotes if (quote.value >= level if above else quote.value <= level)]
+        if reached:
+            return tell("fact.last_reached", side=side) + rate_line(reached[-1], self.zone)
+        return tell("fact.never_reached", side=side, **self._span(quotes[0], quotes[-1]))
+
     def history(self, first: date, last: date) -> list[RateQuote]:
         """One quote a day from one source: the first that reaches about as far as any does."""
+        held = self._histories(first, last)
+        reach = max((quotes[-1].observed_on for quotes in held), default=last) - _LONGEST_CLOSURE
+        return next((quotes for quotes in held if quotes[-1].observed_on >= reach), [])
+
+    def whole_history(self, first: date) -> list[RateQuote]:
+        """The longest daily series, continued by whichever source has later days."""
+        held = sorted(self._histories(first, date.max), key=len, reverse=True)
+        quotes = held[0] if held else []
+        for other in held[1:]:
+            end = quotes[-1].observed_on
+            quotes += [quote for quote in other if quote.observed_on > end]
+        return quotes
+
+    def _histories(self, first: date, last: date) -> list[list[RateQuote]]:
         others = (quote.source for quote in self.latest if quote.kind == Kind.MID)
         held = []
         for source in dict.fromkeys((*_DAILY_SOURCES, *others)):
@@ -126,8 +151,7 @@ class RateFacts:
             }
             if daily:
                 held.append(list(daily.values()))
-        reach = max((quotes[-1].observed_on for quotes in held), default=last) - _LONGEST_CLOSURE
-        return next((quotes for quotes in held if quotes[-1].observed_on >= reach), [])
+        return held
 
     def _last_move(self) -> list[Move]:
         mids = [quote for quote in self.latest if quote.kind == Kind.MID]

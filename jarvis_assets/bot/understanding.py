@@ -8,6 +8,7 @@ from decimal import Decimal
 from jarvis_assets.bot.wording import folded, has_cue, named_in, words
 from jarvis_assets.core.dates import DateMention, find_dates
 from jarvis_assets.core.quantities import CURRENCIES, find_quantities
+from jarvis_assets.fx.policy import any_of
 
 _DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
 _LONGEST_DAYS = 40 * 365
@@ -37,6 +38,12 @@ class Question:
     amount: tuple[Decimal, str] | None
     period: tuple[date, date] | None
     """First and last day, which are the same for a question about one day."""
+
+    @property
+    def level(self) -> Decimal | None:
+        """A number that could be a rate."""
+        numbers = (each.value for each in find_quantities(self.text) if each.unit is None)
+        return next((number for number in numbers if 0 < number < _SMALLEST_BARE_AMOUNT), None)
 
     def asks(self, cue: str) -> bool:
         return has_cue(cue, self.text)
@@ -75,12 +82,18 @@ def _amount(text: str, pair: str) -> tuple[Decimal, str] | None:
 
 
 def _period(text: str, today: date) -> tuple[date, date] | None:
+    text = any_of(words().cues["year_ago"]).sub(" 365 days ago ", text)
     text = text.replace("去年", f"{today.year - 1}年").replace("今年", f"{today.year}年")
     if mentions := _dates(text, today):
         first, last = min(each.first_day for each in mentions), max(each.last_day for each in mentions)
         return first, today if first <= today and (last > today or has_cue("since", text)) else last
     if has_cue("yesterday", text):
         return today - timedelta(days=1), today - timedelta(days=1)
+    if (weekdays := named_in(text, words().weekdays)) and not has_cue("ahead", text):
+        # 上周五 is the Friday of the week before this one; "Friday" and "last Friday" are the latest.
+        back = today.weekday() - int(weekdays[0])
+        day = today - timedelta(days=back + 7 if re.search("上个?(周|星期|礼拜)", text) else back % 7)
+        return day, today if has_cue("since", text) else day
     if has_cue("this_year", text):
         return today.replace(month=1, day=1), today
     counted = _SPELLED.sub(lambda match: str(_SMALL_NUMBERS[match[1]]), text).replace("半年", "6个月")

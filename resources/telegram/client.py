@@ -151,7 +151,8 @@ class Telegram:
             case exceptions.TelegramConflictError():
                 return ResourceError(_WEBHOOK) if "webhook" in said.lower() else SecondPoller(_SECOND_POLLER)
             case exceptions.TelegramForbiddenError():
-                return Blocked(said)
+                # After a change of token every chat is forbidden, and that must not erase anyone.
+                return Blocked(said) if "blocked" in said or "deactivated" in said else Undeliverable(said)
             case exceptions.TelegramBadRequest() | exceptions.TelegramEntityTooLarge():
                 return Undeliverable(said)
             case exceptions.TelegramMigrateToChat():
