@@ -15,6 +15,8 @@ from jarvis_assets.tender.rule_files import Rule
 from jarvis_assets.tender.tender import Tender
 
 WORDS_NAMED = 6
+# What a pattern takes in only to anchor itself, and the spaces that a converted PDF leaves inside words.
+_LOOSE_ENDS = re.compile(r"^[的，,、：:]+|[，,、：:]+$|(?<=[一-龥]) | (?=[一-龥])")
 _ITEM_NUMBER = re.compile(r"^\W*(?:\d{1,2}(?:\.\d{1,2})*|[一二三四五六七八九十]+)\s*[、.．)）]")
 
 
@@ -147,5 +149,6 @@ def _point(rule: Rule, repeats: list[Hit], tender: Tender, library: Library) -> 
 
 
 def _named_words(repeats: list[Hit]) -> str:
-    words = list({plain(hit.values["words"]): " ".join(hit.values["words"].split()) for hit in repeats}.values())
+    spelled = (_LOOSE_ENDS.sub("", " ".join(hit.values["words"].split())) for hit in repeats)
+    words = list({plain(word): word for word in spelled}.values())
     return "".join(f"“{word}”" for word in words[:WORDS_NAMED]) + ("等" if len(words) > WORDS_NAMED else "")

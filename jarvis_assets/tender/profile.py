@@ -7,6 +7,7 @@ from itertools import groupby
 
 from jarvis_assets.core.dates import DateMention, find_dates
 from jarvis_assets.core.records import Citation, EvidenceChunk, Source
+from jarvis_assets.core.text import fold_width
 from jarvis_assets.tender.facts.project import METHODS, read_identity, read_method, read_type
 from jarvis_assets.tender.facts.readings import Reading
 from jarvis_assets.tender.facts.timing import read_dates
@@ -121,7 +122,7 @@ def _methods(lines: Lines) -> Iterator[Reading]:
 def _project_type(declared: list[Reading], name: str, lines: Lines) -> str | None:
     if kinds := {reading.word for reading in declared}:
         return kinds.pop() if len(kinds) == 1 else "mixed"
-    named = [kind for kind, pattern in _NAMES.items() if says(pattern, name)]
+    named = [kind for kind, pattern in _NAMES.items() if says(pattern, fold_width(name))]
     if named == ["services", "goods"]:
         return "mixed" if says("[及和与含]\\w{0,6}服务", name) else "services"
     if named and (named[0] != "works" or lines.having("工程量清单 施工图 建造师")):

@@ -8,6 +8,8 @@ from jarvis_assets.tender.sentences import Sentence
 
 Span = tuple[int, int]
 LONGEST_TOKEN = 24
+NEAREST_PAUSE = 16
+_PAUSES = "、:("
 _TOKEN = re.compile(r"[0-9A-Za-z]+(?:[.,-][0-9A-Za-z]+)*%?")
 _ITEM_OR_ASIDE = re.compile(r"^\W?\(?\d[\d.]{0,5}[)、]?|\([^()]*\)")
 
@@ -36,7 +38,18 @@ def readable_span(text: str, words: Span, brief: bool, policy: Policy) -> Span:
     if end - start < comfortable // (8 if brief else 4):
         start, end = phrase_around(text, (max(start - 1, 0), min(end + 1, len(text))))
     margin = comfortable // 3 if brief else comfortable
-    return whole_tokens(text, (max(start, words[0] - margin), min(end, words[1] + margin)))
+    left, right = max(start, words[0] - margin), min(end, words[1] + margin)
+    return whole_tokens(text, _to_pauses(text, (left, right), (start, end)))
+
+
+def _to_pauses(text: str, span: Span, bounds: Span) -> Span:
+    """Widened to the nearest pauses, if they are near, so that a quote does not start or end inside a word."""
+    before = range(span[0], max(span[0] - NEAREST_PAUSE, bounds[0]) - 1, -1)
+    after = range(span[1], min(span[1] + NEAREST_PAUSE, bounds[1]) + 1)
+    return (
+        next((at for at in before if at == bounds[0] or text[at - 1] in _PAUSES), span[0]),
+        next((at for at in after if at == bounds[1] or text[at] in _PAUSES), span[1]),
+    )
 
 
 def says_one_thing(sentence: Sentence, policy: Policy) -> bool:

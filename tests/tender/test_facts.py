@@ -40,6 +40,8 @@ def correct(judged, key, typed):
         ("performance_bond", "[commercial] 中标人缴纳合同总价5%作为履约保证金。", "5%"),
         ("payment_period", "[commercial] 验收合格后半年内付款。", "6个月"),
         ("price_weight", "[scoring] 评分项 | 技术 | 商务 | 价格\n分值 | 50 | 15 | 35", "35%"),
+        ("price_weight", "[scoring] 价格项（F1×A1）满分为20.00分", "20%"),
+        ("project_name", "[front] 项目名称：示例学校（二期）家具采购", "示例学校（二期）家具采购"),
         ("sme_deduction", "[notice] 对小微企业给予15%（10%~20%）的扣除。", "15%"),
         ("sme_reserved", "[notice] 本项目是（否）专门面向中小企业采购：□是 ☑否", "否"),
         ("consortium", "[notice] 是否接受联合体投标：\n采购包1：不接受", "不接受"),

@@ -77,3 +77,11 @@ def test_a_region_is_understood_as_people_type_it(typed):
 def test_an_unknown_or_double_region_is_refused(typed):
     with pytest.raises(InputError, match="not a known region"):
         parse_region(typed)
+
+
+@pytest.mark.parametrize(
+    ("above", "name"), [("示例区图书馆保洁服务", "示例区图书馆保洁服务"), ("示例省省级政府采购", None)]
+)
+def test_an_unlabelled_name_is_read_from_the_cover(tmp_path, above, name):
+    text = f"{above}\n\n公开招标文件\n\n第一章 招标公告\n\n欢迎投标。"
+    assert review_files(tmp_path, {"a.txt": text}).tender.profile.project_name == name

@@ -5,11 +5,13 @@ from decimal import Decimal
 from itertools import pairwise
 
 from jarvis_assets.core.quantities import chinese_number
+from jarvis_assets.core.text import fold_width
 from jarvis_assets.tender.facts.readings import IS, Reading, is_conditional
-from jarvis_assets.tender.lines import Lines, cell_lines, compiled, says
+from jarvis_assets.tender.lines import Found, Lines, cell_lines, compiled, says
 from jarvis_assets.tender.review_records import Section
 from jarvis_assets.tender.scoring_table import scoring_schemes
 
+COVER_LINES = 12
 METHODS = {
     "公开招标": "open_tender",
     "邀请招标": "invited_tender",
@@ -29,14 +31,26 @@ _HEADS = r"(?P<heads>\d{1,2}|[一二三四五六七八九十]{1,2})[人名]"
 
 
 def read_identity(lines: Lines) -> Iterator[Reading]:
-    for found in lines.find("项目名称", r"项目名称[:|]{1,2}(?P<name>[^|。;\n:]{4,80})(?![^|。;\n])"):
-        is_header = found.line.chunk.row == 1 and len(list(filter(None, found.line.chunk.cells))) > 2
-        if not is_header and not says(r"详见|^[\W\dX]*$|^\(|编号|金额|数量|预算|单位$", found["name"]):
-            yield Reading("project_name", found, word=found["name"])
-            break
+    if named := next(_project_names(lines), None):
+        # The name is printed as a title, so it gets back the full-width marks that it was written with.
+        marks = {ord(fold_width(mark)): mark for mark in "（），" if mark in named.line.chunk.text}
+        yield Reading("project_name", named, word=named["name"].translate(marks))
     for found in lines.find("编号", r"(?:项目|招标|采购)编号[:|]{1,2}(?P<code>[\[A-Za-z\d][-\[\]()A-Za-z\d/]{5,50})"):
         if says(r"\d{3}", found["code"]):
             yield Reading("project_number", found, word=found["code"].rstrip("()"))
+
+
+def _project_names(lines: Lines) -> Iterator[Found]:
+    """What is labelled as the name, else what the cover prints above the kind of document."""
+    for found in lines.find("项目名称", r"项目名称[:|]{1,2}(?P<name>[^|。;\n:]{4,80})(?![^|。;\n])"):
+        is_header = found.line.chunk.row == 1 and len(list(filter(None, found.line.chunk.cells))) > 2
+        if not is_header and not says(r"详见|^[\W\dX]*$|^\(|编号|金额|数量|预算|单位$", found["name"]):
+            yield found
+    name = compiled(r"(?P<name>[^|。;\n:]{6,60}(?:项目|服务|工程|(?<!政府)采购))$")
+    for line, below in pairwise(lines.within(Section.FRONT).all[:COVER_LINES]):
+        titled = says(r"^\w{0,4}(?:招标|采购|磋商|谈判|询价)文件$", below.text[below.own :])
+        if titled and (match := name.match(line.text, line.own)):
+            yield Found(line, match)
 
 
 def read_method(lines: Lines) -> Iterator[Reading]:
@@ -94,7 +108,7 @@ def read_price_weight(lines: Lines) -> Iterator[Reading]:
     points = r"(?P<points>\d{1,2}(?:\.\d{1,2})?)"
     named = r"(?:部分|因素|评审|评分|得分|分值|分|项|权重|权值|比重|满分|总分值?|所?占|的|比)"
     patterns = [
-        rf"{_PRICE}{named}{{1,6}}[:|为(]{{0,2}}(?:满分为?)?{points}(?:分|%)(?![-~至起]|以[上下])",
+        rf"{_PRICE}{named}{{1,6}}(?:\(F\d?×A\d?\))?[:|为(]{{0,2}}(?:满分为?)?{points}(?:分|%)(?![-~至起]|以[上下])",
         rf"{_PRICE}\((?:满分)?{points}(?:分|%)\)",
         rf"(?:基准价/\w{{2,8}}\)|最低\w{{0,2}}报价/\w{{2,6}}\)?)[×*xX]{points}(?:%[×*xX]100|(?![\d.%×*xX]))",
     ]

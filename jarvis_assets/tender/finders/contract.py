@@ -76,7 +76,9 @@ def no_late_payment_liability(tender: Tender, library: Library) -> Iterator[Hit]
 
 
 def long_term(tender: Tender, library: Library) -> Iterator[Hit]:
-    require_type(tender, "services", "mixed")
+    # Where the kind of purchase is not stated, a period of service says it.
+    if tender.profile.project_type or not tender.lines.having("服务期"):
+        require_type(tender, "services", "mixed")
     law = governing(tender, library, "purchase-of-services#24")
     for term in stated(tender, "term"):
         if _days(term) > law.limits["max_years"] * 366:
