@@ -82,7 +82,7 @@ class Matcher:
         named = sentence.cite(*whole_tokens(sentence.text, (words[0], min(words[1], words[0] + LONGEST_WORDS))))
         if match.replacement is not None and words[1] - words[0] <= LONGEST_WORDS:
             quoted, replacement = words, match.replacement
-        elif rule.strike and not doubts and says_one_thing(sentence, policy):
+        elif rule.strike and not doubts and says_one_thing(sentence, policy) and not met([policy.spared]):
             quoted, replacement = (0, len(sentence.text)), ""
         else:
             quoted, replacement = readable_span(sentence.text, words, match.brief, policy), None

@@ -147,5 +147,6 @@ class Policy(DataFile):
     longest_quote: int
     comfortable_quote: int
     pattern_timeout_seconds: float
+    spared: Condition
     exclusions: tuple[Condition, ...]
     wording: dict[str, str]

@@ -38,6 +38,7 @@ def correct(judged, key, typed):
         ("ceiling", "[notice] 标的 | 最高限价（元）\n课桌 | 12345 00.00", "123.45万元"),
         ("bid_bond", "[notice] ■本项目不收取投标保证金\n□投标保证金：2万元", "0元"),
         ("performance_bond", "[commercial] 中标人缴纳合同总价5%作为履约保证金。", "5%"),
+        ("payment_period", "[commercial] 验收合格满两年后支付全部价款。", "2年"),
         ("payment_period", "[commercial] 验收合格后半年内付款。", "6个月"),
         ("price_weight", "[scoring] 评分项 | 技术 | 商务 | 价格\n分值 | 50 | 15 | 35", "35%"),
         ("price_weight", "[scoring] 价格项（F1×A1）满分为20.00分", "20%"),

@@ -34,11 +34,33 @@ def test_a_plain_breach_is_a_formal_finding_with_its_law_words_and_fix(library):
     assert [result.rule_id for result in judged.rule_results] == list(library.rules)
 
 
-def test_a_sentence_that_also_holds_a_lawful_condition_is_not_struck_whole(library):
-    _, [(point, _)] = judged_by(
-        "QUAL-001", "[qualification]投标人须持有食品经营许可证且注册资本不低于50万元。", library
-    )
+@pytest.mark.parametrize(
+    "text",
+    [
+        "投标人须持有食品经营许可证且注册资本不低于50万元。",
+        "投标人须持有食品经营许可证（注册资本不低于50万元）。",
+        "投标人须为注册资本不低于50万元的具有保安服务许可的企业。",
+    ],
+)
+def test_a_sentence_that_also_holds_a_lawful_condition_is_not_struck_whole(text, library):
+    _, [(point, _)] = judged_by("QUAL-001", f"[qualification]{text}", library)
     assert point.replacement is None
+
+
+def test_retention_money_for_works_is_never_a_formal_finding(library):
+    _, [(_, verdict)] = judged_by("CONT-001", "[commercial]工程质量保证金为结算价的3%。", library)
+    assert verdict.outcome == "contested"
+
+
+def test_a_reason_names_whole_words_without_what_anchors_them(library):
+    _, [(point, _)] = judged_by("SCOR-002", "[scoring]方案齐全的3-5分。", library)
+    assert "“3-5分”" in point.reason
+
+
+def test_a_cropped_quote_ends_at_a_pause(library):
+    text = "台面须经久耐用且表面经过三道打磨和两道封闭处理并做圆角防撞处理、颜色另定"
+    judged, [(point, _)] = judged_by("REQ-001", text, library)
+    assert judged.tender.quote(point.citations[0]).endswith("圆角防撞处理")
 
 
 def test_a_replacement_fits_the_quoted_words(library):

@@ -104,7 +104,7 @@ def read_bonds(lines: Lines) -> Iterator[Reading]:
 def read_payment_periods(lines: Lines) -> Iterator[Reading]:
     period = rf"(?P<value>{PERIOD})(?:\(\w{{2,4}}\))?"
     patterns = {
-        "付 结清": rf"{period}(?:[之以]?内|(?<=[日天])后){_THEN_PAYS}(?:{_PAYS})",
+        "付 结清": rf"{period}(?:[之以]?内|(?<=[日天])后|后(?=(?:一次性)?(?:付清|支付)全[款部])){_THEN_PAYS}(?:{_PAYS})",
         "付款期限 付款周期 支付期限 支付周期": (
             rf"(?:付款|支付)"
             rf"(?:期限|周期){IS}[^\d,。;\n]{{0,16}}?{period}[之以]?内?(?![^。;,\n])"
