@@ -30,7 +30,9 @@ def whole_catalog() -> Catalog:
 @cache
 def draft_catalog(tables: CaseTables) -> Catalog:
     """One workflow's tables, and the staging views that its gates read."""
-    return _catalog(tables.all(), [model for model in models().values() if model.folder == "staging"])
+    # stg_verdicts reads the second verdicts too, in every workflow.
+    held = dict.fromkeys([*tables.all(), TENDER.enhanced_verdicts])
+    return _catalog(held, [model for model in models().values() if model.folder == "staging"])
 
 
 def open_warehouse(home: Home) -> Warehouse:

@@ -2,7 +2,9 @@ import dagster as dg
 
 from dbt_like_sql.loader import checks, models
 from jarvis_assets.definitions import defs
-from jarvis_assets.defs.catalog import open_warehouse
+from jarvis_assets.defs.catalog import draft_catalog, open_warehouse
+from jarvis_assets.defs.fx.tables import BRIEF
+from jarvis_assets.defs.tender.tables import TENDER
 
 
 def test_every_model_is_a_view_that_answers_on_an_empty_warehouse(home):
@@ -10,6 +12,10 @@ def test_every_model_is_a_view_that_answers_on_an_empty_warehouse(home):
     with warehouse.connect():
         for model in models().values():
             assert warehouse.query(f"select * from {model.folder}.{model.name}") == []
+
+
+def test_a_draft_has_the_view_that_the_gates_on_verdicts_read():
+    assert all("staging.stg_verdicts" in draft_catalog(tables).views() for tables in (TENDER, BRIEF))
 
 
 def test_models_show_as_assets_with_their_lineage():
