@@ -53,4 +53,4 @@ class Cited:
         for citation in citations:
             if (chunk := self.chunks[citation.chunk_id]).source_id in self.references[mark - 1].source_ids:
                 pages.setdefault(chunk.page, self.address(citation))
-        return list(pages.items())
+        return sorted(pages.items(), key=lambda each: each[0] or 0)

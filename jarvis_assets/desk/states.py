@@ -10,6 +10,7 @@ from jarvis_assets.defs.tender.exports import refresh_exports
 from jarvis_assets.desk.visits import Desk, Visit
 from resources.cases import Case, Status
 from resources.research_intake import PlanFiles
+from resources.tender_intake import is_enhanced
 
 
 class State(StrEnum):
@@ -66,7 +67,7 @@ def require_done(visit: Visit, case: Case) -> None:
 
 def stages_of(case: Case, state: State) -> dict[str, str]:
     """Each stage as "done", "running", "failed" or "ahead". A resumed run leaves out the stages before it."""
-    stages = STAGES[case.workflow] + (("second_look",) if case.options.get("mode") == "enhanced" else ())
+    stages = STAGES[case.workflow] + (("second_look",) if is_enhanced(case) else ())
     if state == State.DONE:
         return dict.fromkeys(stages, "done")
     if state not in (State.RUNNING, State.FAILED):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -28,6 +28,7 @@ from resources.cases import MOST_FILES, Case, CaseRegister
 from resources.desk_settings import Access
 from resources.errors import ResourceError
 from resources.home import Home
+from resources.publishing import released_files
 from resources.warehouse.store import Warehouse
 
 LANGUAGE_COOKIE = "jarvis_language"
@@ -95,6 +96,11 @@ class Visit:
             return self.cases.get(case_id, workflow)
         except ResourceError as error:
             raise HTTPException(404, str(error)) from error
+
+    def exports(self, case: Case) -> dict[PurePosixPath, Path]:
+        """The released files, by their names within the case's report folder."""
+        folder = self.home.report_folder(case.workflow, case.case_id)
+        return {PurePosixPath(path.relative_to(folder).as_posix()): path for path in released_files(self.home, case)}
 
     def page(self, template: str, status: int = 200, /, **values: object) -> Response:
         text = _TEMPLATES.get_template(f"{template}.html").render(visit=self, say=self.say, **values)

@@ -13,7 +13,6 @@ from jarvis_assets.fx.policy import policy
 from jarvis_assets.fx.presets import Preset, load_presets
 from resources.briefs import register_brief
 from resources.cases import Case, Status
-from resources.publishing import released_files
 
 VIEWS = ("brief", "findings", "evidence")
 
@@ -56,7 +55,6 @@ def show(visit: Visit, case: Case) -> Response:
         report=report,
         cited=cited,
         decisions=decisions,
-        files=released_files(visit.home, case),
     )
 
 

@@ -1,5 +1,7 @@
 """What cases of every kind share: progress, resuming, downloads and erasing."""
 
+from pathlib import Path, PurePosixPath
+
 from starlette.exceptions import HTTPException
 from starlette.responses import FileResponse, Response
 
@@ -11,7 +13,6 @@ from jarvis_assets.desk.states import UNDER_WAY, State, States, require_done, st
 from jarvis_assets.desk.uploads import safe_name
 from jarvis_assets.desk.visits import Visit, address_of, route
 from resources.cases import Case
-from resources.publishing import released_files
 
 _KINDS = {"tender": tender, "research": research, "fx": brief, "verify": draft}
 """Each has `show(visit, case)` for a finished case and `start(visit, case)` to run one."""
@@ -39,26 +40,33 @@ def resume(visit: Visit, case_id: str) -> Response:
 
 def prepare_download(visit: Visit, case_id: str, name: str) -> Response:
     """Asked first by the script, which can show that the files are being made, or why they cannot be."""
-    _bring_up_to_date(visit, visit.case(case_id))
-    return visit.go(visit.request.scope["raw_path"].decode())
+    _current_file(visit, visit.case(case_id), name)
+    return Response(status_code=204)
 
 
 def download(visit: Visit, case_id: str, name: str) -> Response:
     case = visit.case(case_id)
+    saved_as = safe_name(f"{case.title[:40]} {name}".replace("/", " "))
+    return FileResponse(_current_file(visit, case, name), filename=saved_as)
+
+
+def _current_file(visit: Visit, case: Case, name: str) -> Path:
     _bring_up_to_date(visit, case)
-    for path in released_files(visit.home, case):
-        if path.name == name:
-            return FileResponse(path, filename=safe_name(f"{case.title[:40].replace('/', ' ')} {name}"))
+    if path := visit.exports(case).get(PurePosixPath(name)):
+        return path
     raise HTTPException(404, visit.say("case.no_such_file"))
 
 
 def _bring_up_to_date(visit: Visit, case: Case) -> None:
     require_done(visit, case)
-    # A run that was already under way may have begun before the latest decision.
+    if case.workflow != "tender":
+        return
+    chores = visit.desk.chores
+    # A run that is already under way is waited for, and may have begun before the latest decision.
     for _ in range(_MOST_REFRESHES):
-        if case.workflow != "tender" or not exports_are_stale(visit.home, case):
+        if not chores.under_way(case.case_id) and not exports_are_stale(visit.home, case):
             return
-        visit.desk.chores.finish(case.case_id, refresh_exports, visit.home, case.case_id)
+        chores.finish(case.case_id, refresh_exports, visit.home, case.case_id)
     raise HTTPException(409, visit.say("case.still_deciding"))
 
 
@@ -75,8 +83,8 @@ def erase(visit: Visit, case_id: str) -> Response:
 ROUTES = [
     route("/cases/{case_id}", show),
     route("/cases/{case_id}/resume", resume, "POST"),
-    route("/cases/{case_id}/files/{name}", download),
-    route("/cases/{case_id}/files/{name}", prepare_download, "POST"),
+    route("/cases/{case_id}/files/{name:path}", download),
+    route("/cases/{case_id}/files/{name:path}", prepare_download, "POST"),
     route("/cases/{case_id}/erase", confirm_erasing),
     route("/cases/{case_id}/erase", erase, "POST"),
 ]

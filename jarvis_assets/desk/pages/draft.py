@@ -10,7 +10,6 @@ from jarvis_assets.desk.uploads import uploaded
 from jarvis_assets.desk.visits import Visit, address_of, route
 from jarvis_assets.verification.records import Finding
 from resources.cases import Case, Status
-from resources.publishing import released_files
 
 STATEMENTS_A_PAGE = 200
 
@@ -42,7 +41,6 @@ def show(visit: Visit, case: Case) -> Response:
         checks=checks[first : first + STATEMENTS_A_PAGE],
         more_from=first + STATEMENTS_A_PAGE if len(checks) > first + STATEMENTS_A_PAGE else None,
         digests={file.name: file.digest for file in case.files},
-        files=released_files(visit.home, case),
     )
 
 

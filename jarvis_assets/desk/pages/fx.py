@@ -15,6 +15,7 @@ from jarvis_assets.defs.fx.targets import new_target
 from jarvis_assets.desk.states import States
 from jarvis_assets.desk.visits import Visit, route
 from jarvis_assets.fx.alerts import follow
+from jarvis_assets.fx.calendars import freshness
 from jarvis_assets.fx.market_records import MarketEvent, Move, RateQuote
 from jarvis_assets.fx.presets import DEFAULT_PRESET, Preset, load_presets
 from jarvis_assets.fx.wording import name_of, shown, signed
@@ -50,6 +51,7 @@ def show(visit: Visit) -> Response:
         spans=SPANS_DAYS,
         days=days,
         move=move,
+        overdue=move and freshness(move.source, move.observed_at, datetime.now(UTC)).overdue,
         chart=_chart(quotes, own, events) if quotes else None,
         targets=own,
         events=events,

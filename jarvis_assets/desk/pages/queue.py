@@ -22,7 +22,10 @@ _AWAITING = """
 select case_id, claim_id, coalesce(findings.statement_zh, queue.statement) as statement_zh, queue.statement, outcome,
     (select list(case_id) from people.decisions where subject_key = points.decision_key) as decided_in
 from marts.review_queue as queue
-left join tender.review_points as points using (case_id, claim_id)
+left join (
+    select case_id, claim_id, decision_key from tender.review_points
+    union select case_id, claim_id, decision_key from tender.model_points
+) as points using (case_id, claim_id)
 left join fx.findings as findings using (case_id, claim_id)
 where findings.category is distinct from 'data_gap'
 order by outcome, queue.statement

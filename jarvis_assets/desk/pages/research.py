@@ -13,7 +13,6 @@ from jarvis_assets.desk.visits import Visit, address_of, route
 from jarvis_assets.desk.wording import LANGUAGES
 from jarvis_assets.research.report.dossier import Card
 from resources.cases import Case, Status
-from resources.publishing import released_files
 from resources.research_intake import PlanFiles
 from resources.warehouse.store import Store
 
@@ -56,7 +55,6 @@ def show(visit: Visit, case: Case) -> Response:
         gaps=research_document(visit.home, case.case_id)["gaps"],
         stages=stages_of(case, State.DONE),
         events=research_events(visit, case, State.DONE) if view == "work" else {},
-        files=released_files(visit.home, case),
     )
 
 

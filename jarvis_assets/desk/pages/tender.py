@@ -1,6 +1,7 @@
 """A tender's findings beside its text, and what a person decides about them."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
@@ -9,13 +10,17 @@ from typing import Any
 
 from starlette.responses import Response
 
+from jarvis_assets.core.errors import InputError
 from jarvis_assets.defs.catalog import open_warehouse
 from jarvis_assets.defs.deciding import correct_fact
+from jarvis_assets.defs.tender.batches import review_document
 from jarvis_assets.defs.tender.reviews import decisions_on, stored_review
+from jarvis_assets.defs.tender.tables import TENDER
 from jarvis_assets.desk.marking import Marker
 from jarvis_assets.desk.pages.queue import record_decision
 from jarvis_assets.desk.states import require_done
 from jarvis_assets.desk.visits import Visit, address_of, route
+from jarvis_assets.tender.enhanced.weighing import SecondLook
 from jarvis_assets.tender.findings import Standing
 from jarvis_assets.tender.library import Library, library_digest, load_library
 from jarvis_assets.tender.reports.summary import profile_rows
@@ -26,12 +31,13 @@ from jarvis_assets.tender.wording import facts_file
 from resources.case_queue import CaseQueue
 from resources.cases import Case, CaseRegister
 from resources.home import Home
-from resources.publishing import released_files
-from resources.tender_intake import WORKFLOW
+from resources.tender_intake import WORKFLOW, is_enhanced
 
 
 def start(visit: Visit, case: Case) -> None:
-    CaseQueue(visit.home, WORKFLOW).request(case)
+    # Files that are being made again would otherwise mark the case as done after this request.
+    with visit.cases.alone(WORKFLOW, case.case_id):
+        CaseQueue(visit.home, WORKFLOW).request(case)
 
 
 def show(visit: Visit, case: Case) -> Response:
@@ -47,7 +53,7 @@ def show(visit: Visit, case: Case) -> Response:
         fact_kinds=facts_file().facts,
         lots=sorted({clause.lot for clause in tender.clauses if clause.lot}),
         unevaluated=[result for result in review.rule_results if result.status == RuleStatus.NOT_EVALUABLE],
-        files=released_files(visit.home, case),
+        second_look=review_document(visit.home, case.case_id).get("enhancement") if is_enhanced(case) else None,
     )
 
 
@@ -67,6 +73,12 @@ def correct(visit: Visit, case_id: str) -> Response:
     correct_fact(visit.warehouse, case_id, name, lot or None, value, note)
     start(visit, case)
     return visit.go(address_of(case))
+
+
+def warm_up(home: Home) -> None:
+    """Reading the rules is most of what the first review page costs. That page also reports a faulty one."""
+    with suppress(InputError):
+        _library(home.root, library_digest(home.root))
 
 
 def drop_cached_reviews() -> None:
@@ -99,7 +111,11 @@ def _review(visit: Visit, case: Case) -> Review:
 @lru_cache(maxsize=8)
 def _stored(home: Home, case_id: str, released_at: str, digest: str) -> Review:
     cases, library = CaseRegister(home), _library(home.root, digest)
-    return stored_review(open_warehouse(home), cases, cases.get(case_id, WORKFLOW), library)
+    store = open_warehouse(home)
+    with store.connect():
+        review = stored_review(store, cases, cases.get(case_id, WORKFLOW), library)
+        additions, verdicts = store.read(TENDER.model_points, case_id), store.read(TENDER.enhanced_verdicts, case_id)
+        return SecondLook(additions, store.read(TENDER.model_challenges, case_id), verdicts).applied_to(review)
 
 
 @lru_cache(maxsize=1)

@@ -1,4 +1,4 @@
-// Keeps the part marked data-live current, and counts down to a plan's start.
+// Keeps the part marked data-live current, counts down to a plan's start, and finds a cited passage.
 
 import { parsed } from "./forms.js";
 
@@ -21,6 +21,8 @@ async function refresh() {
   setTimeout(refresh, PAUSE_MS);
 }
 setTimeout(refresh, PAUSE_MS);
+
+addEventListener("load", () => document.querySelector(".source mark")?.scrollIntoView({ block: "center" }));
 
 const clock = document.querySelector("[data-seconds-left]");
 if (clock) {
