@@ -1,6 +1,6 @@
 """Chooses the stored evidence that answers a question."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time, timedelta
 
 from jarvis_assets.bot.news_facts import NEWS_DAYS, bank_decision, findings, headlines, indicator
@@ -35,8 +35,11 @@ def rate_facts(turn: Turn, pair: str) -> RateFacts | None:
     if not pair.endswith("/CNY") and not any(pair in preset.pairs for preset in turn.presets.usable.values()):
         return None
     market = Market.open(turn.home)
+    rates = RateFacts(market, pair, turn.presets.for_pair(pair), turn.zone, turn.now)
+    if rates.latest:
+        return rates
     market.load_pairs([pair])
-    return RateFacts(market, pair, turn.presets.for_pair(pair), turn.zone, turn.now)
+    return replace(rates)  # A copy, which reads the quotes afresh.
 
 
 def gather(turn: Turn, question: Question, today: date, *, cautious: bool) -> Evidence:

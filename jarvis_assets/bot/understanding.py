@@ -70,10 +70,12 @@ def _pair(named: list[str], usual: str) -> str:
 
 def _amount(text: str, pair: str) -> tuple[Decimal, str] | None:
     base, counter = pair.split("/")
+    # Chinese numerals are read only before a formal unit.
+    text = re.sub("块钱?", "元", re.sub("(块钱?|元)?澳[币刀元]", "澳元", text))
     for quantity in find_quantities(text):
         is_money = quantity.unit in CURRENCIES and quantity.value >= 10
         if is_money or (quantity.unit is None and quantity.value >= _SMALLEST_BARE_AMOUNT):
-            written = text[quantity.start : quantity.end + 4].replace("块", "人民币")
+            written = text[quantity.start : quantity.end + 4]
             # A bare "$" or "dollars" is the currency in which the person pays.
             unit = quantity.unit if quantity.unit not in (None, "USD") else None
             currency = unit or next(iter(named_in(written, words().currencies)), base)
