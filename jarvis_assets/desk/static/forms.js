@@ -2,6 +2,7 @@
 
 const words = document.body.dataset;
 const toast = document.querySelector(".toast");
+let everythingSent = Promise.resolve();
 
 export function parsed(html) {
   return new DOMParser().parseFromString(html, "text/html");
@@ -49,7 +50,9 @@ document.addEventListener("submit", async (event) => {
   form.ariaBusy = "true";
   form.querySelector(".mistake")?.remove();
   try {
-    await send(form, event.submitter);
+    const sending = send(form, event.submitter);
+    everythingSent = Promise.allSettled([everythingSent, sending]);
+    await sending;
   } catch (error) {
     const mistake = { className: "mistake notice alert", role: "alert", textContent: error.message };
     form.appendChild(Object.assign(document.createElement("p"), mistake)).scrollIntoView({ block: "nearest" });
@@ -79,6 +82,8 @@ document.addEventListener("click", async (event) => {
   const link = event.target.closest("[data-download]");
   if (!link) return;
   event.preventDefault();
+  // A decision that is still on its way belongs in the file.
+  await everythingSent;
   toast.textContent = link.dataset.download;
   try {
     await post(link.href);

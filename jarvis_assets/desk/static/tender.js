@@ -93,13 +93,15 @@ document.addEventListener("submit", ({ target }) => {
 
 document.addEventListener("refused", ({ target }) => select(target.closest(".finding")));
 
-document.addEventListener("answered", ({ target, detail: answer }) => {
-  const decided = target.closest(".finding");
-  document.getElementById("summary").replaceWith(answer.getElementById("summary"));
+document.addEventListener("answered", ({ detail: answer }) => {
+  const [summary, newer] = [document, answer].map((page) => page.getElementById("summary"));
+  // Answers to quick decisions can overtake each other.
+  if (Number(newer.dataset.decisions) <= Number(summary.dataset.decisions)) return;
+  summary.replaceWith(newer);
   for (const card of cards()) {
     const fresh = answer.getElementById(card.id);
     if (!fresh) continue;
-    if (card.dataset.standing !== fresh.dataset.standing || card === decided) {
+    if (card.dataset.decided !== fresh.dataset.decided) {
       const [wasOpen, hadFocus] = [card.open, card.contains(document.activeElement)];
       fresh.hidden = card.hidden;
       card.replaceWith(fresh);
