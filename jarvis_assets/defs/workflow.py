@@ -48,7 +48,10 @@ class Workflow:
         """The function's name is its table. Parameters named after the workflow's tables are its inputs."""
 
         def define(function: Callable[..., Any]) -> dg.AssetsDefinition:
-            settings = self._table_settings(function.__name__) | {"kinds": {"duckdb"}, "ins": self._inputs(function)}
+            settings: dict[str, Any] = self._table_settings(function.__name__) | {
+                "kinds": {"duckdb"},
+                "ins": self._inputs(function),
+            }
             return dg.asset(key_prefix=self.name, partitions_def=self.partitions, **settings | options)(function)
 
         return define
@@ -69,7 +72,7 @@ class Workflow:
         }
 
         def define(function: Callable[..., Any]) -> dg.AssetsDefinition:
-            settings = {"name": f"{self.name}__{function.__name__}", "ins": self._inputs(function)}
+            settings: dict[str, Any] = {"name": f"{self.name}__{function.__name__}", "ins": self._inputs(function)}
             return dg.multi_asset(outs=outs, partitions_def=self.partitions, **settings | options)(function)
 
         return define

@@ -1,7 +1,5 @@
 """The two assets that read a case's files. Everything after them works from the warehouse."""
 
-from resources.ocr import Ocr
-
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.core.records import EvidenceChunk, Source
 from jarvis_assets.defs.case_runs import CaseRun
@@ -12,6 +10,7 @@ from jarvis_assets.documents.evidence import chunks_of, source_of, unread_source
 from jarvis_assets.documents.formats import UnusableFile
 from jarvis_assets.documents.reading import read_documents
 from resources.cases import CaseFile
+from resources.ocr import Ocr
 
 
 def _read(run: CaseRun, file: CaseFile) -> list[Document]:
