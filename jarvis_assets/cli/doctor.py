@@ -103,9 +103,10 @@ def _tesseract(home: Home) -> Finding:
 
 def _models(home: Home) -> Finding:
     from resources.models.client import Models
+    from resources.models.records import Role
 
     models = Models.load(home, None)
-    if recipients := models.recipients("analyst", "red_team", "reviewer", "vision"):
+    if recipients := models.recipients(*Role):
         return "ok", ", ".join(map(str, recipients))
     advice = "optional. Set JARVIS_LLM_BASE_URL, JARVIS_LLM_MODEL and JARVIS_LLM_API_KEY"
     return "absent", "; ".join(map(str, models.lineup.left_out)) or advice
