@@ -22,7 +22,8 @@ _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 COLUMN_RUN = 5
 """This many lone numbers, one under another, show a table that was drawn column by column."""
 SAME_LINE_POINTS = 3
-LINE_STEP_POINTS = 5
+LINE_STEP_POINTS = 2
+"""A web page printed to fit may have only four points from one row to the next."""
 STRAY_CHARACTERS = 80
 """A scan may carry a page number or a running head as real text."""
 OUTLINED_SEGMENTS = 1500

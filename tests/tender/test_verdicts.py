@@ -161,7 +161,7 @@ def test_an_absence_goes_to_a_person_and_is_undetermined_if_pages_went_unread(li
 def test_a_profile_switches_its_scenario_rules_on_and_widens_the_vocabulary(library):
     def fired(project):
         judged = judge_example(
-            f"[front]项目名称：{project}\n[technical]板材采用吉林森工。\n[scoring]有人类工效学认证得2分。", library
+            f"[front]项目名称：{project}\n[technical]涂料采用易涂宝。\n[scoring]有人类工效学认证得2分。", library
         )
         return {point.rule_id for point, _ in judged.findings()} & {"COMP-001", "COMP-013"}
 

@@ -29,7 +29,8 @@ def summarize(inquiry: Inquiry) -> None:
             with guarded(gathered.discarded):
                 if not (named := [finding_numbered(number, request) for number in dict.fromkeys(theme.points)]):
                     raise Discarded("reference")
-                text = checked_prose(theme.text, [text for each in named for text in evidence_of(each)], gathered.discarded)
+                evidence = [text for each in named for text in evidence_of(each)]
+                text = checked_prose(theme.text, evidence, gathered.discarded)
                 gathered.remarks.append(Remark(claim_ids=tuple(each.point.claim_id for each in named), text=text))
 
 

@@ -103,8 +103,10 @@ def read_bonds(lines: Lines) -> Iterator[Reading]:
 
 def read_payment_periods(lines: Lines) -> Iterator[Reading]:
     period = rf"(?P<value>{PERIOD})(?:\(\w{{2,4}}\))?"
+    # A part paid years later is retention money; only the whole price makes it a payment period.
+    within = "[之以]?内|(?<=[日天])后|后(?=(?:一次性)?(?:付清|支付)全[款部])"
     patterns = {
-        "付 结清": rf"{period}(?:[之以]?内|(?<=[日天])后|后(?=(?:一次性)?(?:付清|支付)全[款部])){_THEN_PAYS}(?:{_PAYS})",
+        "付 结清": rf"{period}(?:{within}){_THEN_PAYS}(?:{_PAYS})",
         "付款期限 付款周期 支付期限 支付周期": (
             rf"(?:付款|支付)"
             rf"(?:期限|周期){IS}[^\d,。;\n]{{0,16}}?{period}[之以]?内?(?![^。;,\n])"
@@ -113,6 +115,7 @@ def read_payment_periods(lines: Lines) -> Iterator[Reading]:
     for found in (each for search in patterns.items() for each in lines.outside(Section.SCORING).find(*search)):
         other_money = says(f"{_PENALTY}|保证金|工资|代理|退|申请|向(?:{BUYER})", found[0] + found.after.split(",")[0])
         by_seller = says(rf"(?:{SELLER})(?:[应须在于]|必须)[^,]{{0,24}}$", found.before) and not says(BUYER, found[0])
+        by_seller |= says(rf"(?:{SELLER})[应须需]?(?:赔偿|退还|返还)", found.before)
         lead = (
             compiled("支付合同|[,:][^,]{0,12}%").split(found.before[-40:])[-1] + found[0].partition(found["value"])[0]
         )
