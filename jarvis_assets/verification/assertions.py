@@ -8,7 +8,8 @@ from jarvis_assets.verification.dating import date_clause
 from jarvis_assets.verification.periods import When
 from jarvis_assets.verification.roles import Role, Run, runs_of
 from jarvis_assets.verification.subjects import Subject, subject_of
-from jarvis_assets.verification.tokens import NAMING, SIGNS, Kind, Token
+from jarvis_assets.verification.tokens import MOVES, NAMING, SIGNS, Kind, Token
+from jarvis_assets.verification.values import TIMES
 
 
 @dataclass(frozen=True)
@@ -62,20 +63,22 @@ def assertions_of(clause: Clause, sentence: str, context: Context) -> tuple[list
     seed = seed if clause.has(Kind.SHARE) else replace(seed, rival=other)
     assertions: list[Assertion] = []
     for run in runs:
-        is_share = run.is_rate and _follows_share(clause, run)
+        is_share = (run.is_rate or run.unit == TIMES) and _follows_share(clause, run)
         own = replace(seed, whens=dating.of(run, runs), whole=other if is_share else None)
         listed = _spread(_for_its_turn(own, run, runs), run, companies, adds_up=clause.has(Kind.SUM))
         if not listed or (is_share and (not other or other.words == subjects[0].words)):
             return [], after
         assertions += listed
 
-    spare = [token for token in clause.tokens if SIGNS.get(token.kind) and all(token != run.sign for run in runs)]
+    signs = [token for token in clause.tokens if SIGNS.get(token.kind) or token.kind in MOVES]
+    spare = [token for token in signs if all(token != run.sign for run in runs)]
     if len({SIGNS[token.kind] for token in spare}) > 1 or (len(companies) > 1 and (spare or not runs)):
         return [], after
     if spare:
         whole = other if clause.has(Kind.SHARE) and all(each.whole for each in assertions) else None
-        moved = replace(seed, role=Role.CHANGE, sign=spare[0], whole=whole)
-        assertions += [replace(moved, subjects=(subject,)) for subject in subjects]
+        moved = replace(seed, role=Role.CHANGE, whole=whole)
+        moves = [token for token in spare if token.kind in MOVES] or spare[:1]
+        assertions += [replace(moved, subjects=(subject,), sign=sign) for subject in subjects for sign in moves]
     compares = any(each.role != Role.LEVEL for each in assertions) or any(run.is_base or run.period for run in runs[1:])
     # A period that nothing was compared with was misread, and the number may well be of that period.
     is_misread = _says_one_thing_twice(assertions) or (dating.names_base and not compares)

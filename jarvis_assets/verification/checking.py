@@ -7,6 +7,7 @@ from itertools import pairwise
 from jarvis_assets.verification.assertions import Context, assertions_of
 from jarvis_assets.verification.clauses import Clause, clauses_of
 from jarvis_assets.verification.evidence import Evidence
+from jarvis_assets.verification.idioms import reworded
 from jarvis_assets.verification.records import Check, Finding, Part, worst
 from jarvis_assets.verification.ruling import Ruling, as_printed
 from jarvis_assets.verification.sentences import sentence_spans
@@ -35,9 +36,13 @@ def check_statements(statements: Sequence[Statement | str], evidence: Evidence) 
     """One check for each statement. A string may hold several sentences, and is supported only if all are."""
     checks = []
     context = Context()
+    paragraph: list[Statement] = []
     for each in statements:
         statement = Statement(each) if isinstance(each, str) else each
-        context = context if statement.follows else _understood(statement.headings, evidence)
+        if not statement.follows:
+            context = _opening(statement, paragraph, context, evidence)
+            paragraph = []
+        paragraph.append(statement)
         text = statement.reading or statement.text
         parts: list[Part] = []
         for start, end in sentence_spans(text):
@@ -49,6 +54,17 @@ def check_statements(statements: Sequence[Statement | str], evidence: Evidence) 
 
 def _clauses(text: str, evidence: Evidence, passing_mentions: int = 0) -> list[Clause]:
     return clauses_of(evidence.lexicon.tokens(text), text, lambda name: evidence.mentions(name) > passing_mentions)
+
+
+def _opening(statement: Statement, previous: Sequence[Statement], left: Context, evidence: Evidence) -> Context:
+    """Under one heading, a paragraph about one of several companies leaves it understood in the next."""
+    context = _understood(statement.headings, evidence)
+    goes_on = previous and statement.locator and previous[-1].headings == statement.headings
+    if context.company or evidence.only_company or not goes_on or not left.company or not left.company.meanings:
+        return context
+    tokens = [token for each in previous for token in evidence.lexicon.tokens(each.text[:LONGEST_SENTENCE])]
+    named = {token.meanings for token in tokens if token.kind == Kind.COMPANY}
+    return replace(context, company=left.company) if len(named) < 2 else context
 
 
 def _understood(headings: Sequence[str], evidence: Evidence) -> Context:
@@ -64,17 +80,25 @@ def _understood(headings: Sequence[str], evidence: Evidence) -> Context:
 
 
 def _check_sentence(text: str, evidence: Evidence, before: Context) -> tuple[list[Part], Context]:
+    if len(text) > LONGEST_SENTENCE:
+        reason, numeric = Wording.like(text)("too_long", limit=LONGEST_SENTENCE), any(map(str.isdigit, text))
+        return [Part(text=text, verdict=Finding.UNVERIFIABLE, reason=reason, numeric=numeric)], before
+    if plain := reworded(text):
+        parts, after = _check_wording(plain, text, evidence, before)
+        if worst(part.verdict for part in parts) != Finding.UNVERIFIABLE:
+            return parts, after
+    return _check_wording(text, text, evidence, before)
+
+
+def _check_wording(text: str, written: str, evidence: Evidence, before: Context) -> tuple[list[Part], Context]:
     say = Wording.like(text)
     numeric = any(map(str.isdigit, text))
-    if len(text) > LONGEST_SENTENCE:
-        reason = say("too_long", limit=LONGEST_SENTENCE)
-        return [Part(text=text, verdict=Finding.UNVERIFIABLE, reason=reason, numeric=numeric)], before
     clauses = _clauses(text, evidence)
     parts, after = _check_clauses(clauses, text, evidence, before)
     verdict = worst(part.verdict for part in parts)
     if verdict in (Finding.SUPPORTED, Finding.OUTDATED):
         return parts, after
-    proof = evidence.prose.verbatim(text) if not before.company or before.company.meanings else None
+    proof = evidence.prose.verbatim(written) if not before.company or before.company.meanings else None
     if proof and verdict == Finding.UNVERIFIABLE:
         return [as_printed(text, proof, say)], after
     if proof and evidence.owner_of(proof.file):

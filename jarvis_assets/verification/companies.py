@@ -9,6 +9,7 @@ from datetime import date, timedelta
 from jarvis_assets.financials.fiscal import month_end, months_before
 from jarvis_assets.financials.records import Financials
 from jarvis_assets.retrieval.terms import has_han
+from jarvis_assets.verification.idioms import translations
 from jarvis_assets.verification.periods import Span, When
 
 _DAYS_IN_A_MONTH = 30.44
@@ -21,6 +22,11 @@ _INCORPORATED = re.compile(
     r"\b(?!(?i:the (?:company|corporation)))"
     r"(?:[A-Z][\w&-]{1,20} (?:of )?){0,3}[A-Z][\w&-]{1,20},? (?i:inc|corporation|company)\b"
 )
+_TICKER = re.compile(
+    r"(?i:common (?:stock|shares)).{0,60}? ([A-Z]{2,5})[ |]{1,5}(?:The )?(?i:new york stock|nasdaq|nyse)"
+    r"|under the (?:ticker |trading )?symbol [“\"']?([A-Z]{2,5})\b"
+)
+_TICKER_PAGES = 40
 _SHARED_FIRST_WORDS = re.compile(r"(?i)american|general|united|first|national|international|best|bank|china|new|global")
 
 
@@ -99,9 +105,18 @@ def most_mentioned(pages: Sequence[str]) -> list[str]:
     return [first, *_short_names(first, ())] if most > 2 and most >= 2 * second else []
 
 
+def tickers(pages: Sequence[str]) -> list[str]:
+    """From the cover or the section on the stock's market. One that is also a word, as COST is, names nothing."""
+    front = "\n".join(pages[:_TICKER_PAGES])
+    found = _TICKER.search(front)
+    ticker = (found[1] or found[2]).lower() if found else ""
+    return [ticker] if ticker and f" {ticker} " not in front else []
+
+
 def _short_names(company: str, aliases: tuple[str, ...]) -> Iterator[str]:
     short = _LEGAL_FORM.sub("", company.strip())
     yield short
+    yield from translations(short)
     yield from (re.sub(r"^\*?ST|[AB]$", "", alias) for alias in aliases if has_han(alias))
     words = short.split()
     yield from (

@@ -10,12 +10,13 @@ from jarvis_assets.verification.assertions import Assertion
 from jarvis_assets.verification.companies import Company
 from jarvis_assets.verification.evidence import Evidence
 from jarvis_assets.verification.figures import combine, is_one_period
+from jarvis_assets.verification.moves import fit_move
 from jarvis_assets.verification.periods import When, period_label
 from jarvis_assets.verification.records import Finding
 from jarvis_assets.verification.roles import RATE_UNITS, Role
 from jarvis_assets.verification.rounding import Fit, fit, in_unit, is_other_currency
 from jarvis_assets.verification.subjects import listed_words
-from jarvis_assets.verification.tokens import SIGNS, Kind, stems
+from jarvis_assets.verification.tokens import MOVES, SIGNS, Kind, stems
 from jarvis_assets.verification.values import TIMES, Operation, Value, compound_growth, growth, share, subtract
 from jarvis_assets.verification.wording import Wording
 
@@ -72,7 +73,12 @@ def _readings(assertion: Assertion, company: Company, evidence: Evidence, langua
         pairs = [(a, b) for a in currents for b in evidence.values(company, [assertion.rival], whens, language)]
     else:
         pairs = _pairs(currents, at([assertion.base.measured_from(whens[0])]))
-    return [value for pair in pairs for operation in _operations(assertion, pair[0]) if (value := operation(*pair))]
+    return [
+        replace(value, ends=(current.amount, base.amount))
+        for current, base in pairs
+        for operation in _operations(assertion, current)
+        if (value := operation(current, base))
+    ]
 
 
 def _pairs(currents: Sequence[Value], bases: Sequence[Value]) -> list[tuple[Value, Value]]:
@@ -88,6 +94,9 @@ def _pairs(currents: Sequence[Value], bases: Sequence[Value]) -> list[tuple[Valu
 def _operations(assertion: Assertion, current: Value) -> Iterator[Operation]:
     if assertion.role == Role.COMPOUND:
         yield compound_growth
+        return
+    if assertion.sign and assertion.sign.kind in MOVES:
+        yield subtract if assertion.sign.kind in (Kind.TURNED_POSITIVE, Kind.TURNED_NEGATIVE) else growth
         return
     unit = assertion.number.quantity.unit if assertion.number and assertion.number.quantity else None
     # "The margin rose 2%" is commonly said of two points.
@@ -109,6 +118,8 @@ def _direction(assertion: Assertion) -> int:
 def _fit(assertion: Assertion, value: Value) -> Fit | None:
     """None where the number and the value measure different things."""
     direction, number = _direction(assertion), assertion.number
+    if assertion.sign and assertion.sign.kind in MOVES:
+        return fit_move(assertion.sign.kind, assertion.sign.hedge, *value.ends) if value.ends else None
     if not number or not (quantity := number.quantity):
         return Fit.AGREES if value.amount * direction > 0 else Fit.DIFFERS
     if number.text.startswith("$") and value.unit in ("HKD", "AUD"):
@@ -157,7 +168,7 @@ def other_period(assertion: Assertion, company: Company, evidence: Evidence, lan
 def likely_slip(assertion: Assertion, value: Value, company: Company, evidence: Evidence, say: Wording) -> str:
     """How a contradicted number probably came about, or nothing."""
     if not assertion.number or not (quantity := assertion.number.quantity):
-        return say("other_direction")
+        return "" if assertion.sign and assertion.sign.kind in MOVES else say("other_direction")
     if assertion.number.hedge in (Kind.OVER, Kind.UNDER):
         return ""
     amount = abs(quantity.value)

@@ -16,6 +16,7 @@ from jarvis_assets.verification.checking import Statement
 from jarvis_assets.verification.periods import find_periods
 from jarvis_assets.verification.sentences import sentence_spans
 from jarvis_assets.verification.tokens import folded
+from jarvis_assets.verification.wording import Wording
 
 _LIST_MARK = re.compile(
     r"^\s*(?:[-*•·●▪]\s|\(?\d{1,2}[、)]|\d{1,2}\.(?!\d)"
@@ -57,11 +58,13 @@ def statements_of(pieces: Sequence[Piece]) -> list[Placed]:
         else:
             found += (placed for at in places for placed in _paragraph(pieces[at], at))
     title = _title(pieces)
-    return [
-        replace(each, statement=replace(each.statement, headings=(title, *each.statement.headings)))
-        for each in found
-        if not title or each.piece
-    ]
+    is_chinese = 2 * sum(has_han(each.statement.text) for each in found) >= len(found)
+    say = Wording("zh" if is_chinese else "en")
+
+    def completed(statement: Statement) -> Statement:
+        return replace(statement, locator=say.locator(statement.locator), headings=(title, *statement.headings))
+
+    return [replace(each, statement=completed(each.statement)) for each in found if not title or each.piece]
 
 
 def _title(pieces: Sequence[Piece]) -> str:

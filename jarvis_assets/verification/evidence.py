@@ -15,7 +15,7 @@ from jarvis_assets.financials.reading import read_financials
 from jarvis_assets.financials.records import Financials
 from jarvis_assets.retrieval.ranking import shown
 from jarvis_assets.verification.cells import CellBook
-from jarvis_assets.verification.companies import Company, companies_of, company_names, most_mentioned
+from jarvis_assets.verification.companies import Company, companies_of, company_names, most_mentioned, tickers
 from jarvis_assets.verification.figures import FigureBook, combine, is_one_period, metric_names
 from jarvis_assets.verification.periods import When
 from jarvis_assets.verification.prose import ProseBook
@@ -34,7 +34,7 @@ class Evidence:
     def __init__(self, financials: Financials, documents: Sequence[PagedDocument] = ()) -> None:
         self.companies = companies_of(financials)
         self.figures = FigureBook(financials)
-        self.lexicon = Lexicon(metric_names(), company_names(financials) | _unnamed(financials, documents))
+        self.lexicon = Lexicon(metric_names(), company_names(financials) | _printed_names(financials, documents))
         self._owners = {filing.file: self.companies.get(filing.company) for filing in financials.filings}
         self._take(documents)
 
@@ -102,15 +102,16 @@ class Evidence:
         return found
 
 
-def _unnamed(financials: Financials, documents: Sequence[PagedDocument]) -> dict[str, str]:
-    """An excerpt without a cover goes by its file's name, and a draft by the company that it mentions most."""
-    unnamed = {filing.file: filing.company for filing in financials.filings if filing.company == Path(filing.file).stem}
-    return {
-        name: unnamed[document.name]
-        for document in documents
-        if document.name in unnamed
-        for name in most_mentioned([page.text for page in document.pages])
-    }
+def _printed_names(financials: Financials, documents: Sequence[PagedDocument]) -> dict[str, str]:
+    """Tickers. An excerpt without a cover goes by its file's name, and a draft by the company it mentions most."""
+    owners = {filing.file: filing.company for filing in financials.filings}
+    names: dict[str, str] = {}
+    for document in documents:
+        if owner := owners.get(document.name):
+            pages = [page.text for page in document.pages]
+            unnamed = owner == Path(document.name).stem
+            names |= dict.fromkeys(tickers(pages) + (most_mentioned(pages) if unnamed else []), owner)
+    return names
 
 
 def read_evidence(paths: Sequence[Path], *, ocr: Ocr | None = None, cache: Path | None = None) -> Evidence:

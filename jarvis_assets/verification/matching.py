@@ -13,10 +13,11 @@ from jarvis_assets.verification.records import Proof
 from jarvis_assets.verification.roles import Role
 from jarvis_assets.verification.rounding import Fit, fit, in_unit
 from jarvis_assets.verification.subjects import Subject, listed_words, names_metric, words_of
-from jarvis_assets.verification.tokens import NAMING, SIGNS, Kind, Token
+from jarvis_assets.verification.tokens import MOVES, NAMING, SIGNS, Kind, Token
 
 _FEWEST_WORDS = 2
 _FEWEST_CHARACTERS = 6
+_FEW_WORDS = 3
 _WORDS_FOR_ONE_OWN = 3
 """A writer may add one word of their own for so many."""
 _NEGATING_PREFIXES = ("un", "in", "il", "im", "ir", "non", "dis", "mis")
@@ -103,7 +104,8 @@ def _same_period(ours: When, theirs: When, company: Company | None) -> bool:
 
 def _same_pivots(clause: Clause, said: Said) -> bool:
     pivots = listed_words("pivots")
-    return words_of(clause.tokens) & pivots == words_of(said.clause.tokens) & pivots
+    ours, theirs = ({(t.kind, t.hedge) for t in each.tokens if t.kind in MOVES} for each in (clause, said.clause))
+    return ours <= theirs and words_of(clause.tokens) & pivots == words_of(said.clause.tokens) & pivots
 
 
 def says(said: Said, clause: Clause, context: Context, sentence: str) -> bool:
@@ -115,6 +117,9 @@ def says(said: Said, clause: Clause, context: Context, sentence: str) -> bool:
         return _repeats(said, clause)
     own = own_words(said, clause)
     wanted = words - listed_words("framing")
+    # A few words about a metric meet by chance in neighbouring sentences.
+    if names_metric(wanted) and len(wanted) <= _FEW_WORDS and not wanted - words_of(own) <= said.around:
+        return False
     if _WORDS_FOR_ONE_OWN * len(own) > len(wanted) or not all(
         _only_colours(word, clause, said, sentence) for word in own
     ):

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from jarvis_assets.core.quantities import PERCENT
 from jarvis_assets.retrieval.terms import has_han
 from jarvis_assets.verification.clauses import Clause
-from jarvis_assets.verification.tokens import NAMING, SIGNS, Kind, Token
+from jarvis_assets.verification.tokens import MOVES, NAMING, SIGNS, Kind, Token
 
 RATE_UNITS = (PERCENT, "percentage_point", "basis_point")
 
@@ -70,7 +70,7 @@ def _only_lists(token: Token) -> bool:
 
 def _give_role(run: Run, previous: Run | None, clause: Clause) -> None:
     cues = [token for token in run.before if not previous or token != previous.sign]
-    signs = [token for token in cues if token.kind in SIGNS]
+    signs = [token for token in cues if token.kind in SIGNS and token.kind not in MOVES]
     lead = _lead(cues)
     if lead and lead.kind in (Kind.FROM, Kind.VERSUS):
         run.is_base = True
@@ -106,7 +106,7 @@ def _trailing_sign(run: Run, *, may_skip_names: bool) -> Token | None:
     """English may put the direction last: "5% higher", "5% revenue growth". Not so in "5, up from 4"."""
     skipped = (Kind.YEARLY, *NAMING) if run.is_rate and may_skip_names else (Kind.YEARLY,)
     after = [token for token in run.after if token.kind not in skipped]
-    if not after or after[0].kind not in SIGNS or has_han(after[0].text):
+    if not after or after[0].kind not in SIGNS or after[0].kind in MOVES or has_han(after[0].text):
         return None
     adjoins = not any(token.kind in NAMING for token in run.after[: run.after.index(after[0])])
     if after[0].text in ("up", "down"):

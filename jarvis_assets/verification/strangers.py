@@ -6,12 +6,17 @@ from collections.abc import Callable, Sequence
 from jarvis_assets.retrieval.terms import has_han
 from jarvis_assets.verification.tokens import NAMING, SEPARATORS, Kind, Token
 
-_AFTER_A_NAME = re.compile(r"s|inc|corp|corporation|co|ltd|plc|company|group|had|has|saw|made|grew|took|\w+ed")
+_AFTER_A_NAME = re.compile(
+    r"s|inc|corp|corporation|co|ltd|plc|company|group|"
+    r"had|has|saw|made|grew|took|lost|spent|paid|brought|held|swung|closed out|\w+ed"
+)
 _NO_NAME = re.compile(
     r"[了是在很已于把被预将拟不未无没若我这那此看]|调整|扣除|剔除|回顾|纵观|进入|可见|可以|随着|注意|所以|如果"
     r"|^(?:analysts?|investors|shareholders|reuters|bloomberg)$"
 )
-_ENDS_A_NAME = re.compile("(?:股份|集团|控股|银行|证券|保险|电器|科技|医药|重工|汽车)$")
+_ENDS_A_NAME = re.compile(
+    "(?:股份|集团|控股|银行|证券|保险|电器|科技|医药|重工|汽车|化学|化工|药业|制药|电子|电气|电力|石化|钢铁|实业|酒业)$"
+)
 _LONGEST_NAME = 14
 
 

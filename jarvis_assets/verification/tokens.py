@@ -33,6 +33,13 @@ class Kind(StrEnum):
     BETTER = "better"
     WORSE = "worse"
     CHANGE = "change"
+    DOUBLED = "doubled"
+    TRIPLED = "tripled"
+    QUADRUPLED = "quadrupled"
+    HALVED = "halved"
+    FLAT = "flat"
+    TURNED_POSITIVE = "turned_positive"
+    TURNED_NEGATIVE = "turned_negative"
     YEARLY = "yearly"
     COMPOUND = "compound"
     TO = "to"
@@ -56,7 +63,13 @@ class Kind(StrEnum):
 NAMING = frozenset({Kind.WORD, Kind.METRIC})
 SEPARATORS = frozenset({Kind.PAUSE, Kind.AND, Kind.STOP, Kind.CAUSE})
 HEDGES = frozenset({Kind.ABOUT, Kind.OVER, Kind.UNDER, Kind.NEARLY})
-SIGNS = {Kind.UP: 1, Kind.BETTER: 1, Kind.DOWN: -1, Kind.WORSE: -1, Kind.CHANGE: 0}
+MOVES = {
+    **dict.fromkeys((Kind.DOUBLED, Kind.TRIPLED, Kind.QUADRUPLED, Kind.TURNED_POSITIVE), 1),
+    **dict.fromkeys((Kind.HALVED, Kind.TURNED_NEGATIVE), -1),
+    Kind.FLAT: 0,
+}
+"""Directions that also say how far."""
+SIGNS = {Kind.UP: 1, Kind.BETTER: 1, Kind.DOWN: -1, Kind.WORSE: -1, Kind.CHANGE: 0, **MOVES}
 
 
 @dataclass(frozen=True)
@@ -209,18 +222,26 @@ def _with_hedges(tokens: list[Token]) -> list[Token]:
             result[-1] = replace(before, hedge=token.kind)
         elif token.text == "of" and before and before.quantity and before.quantity.unit == PERCENT:
             result.append(replace(token, kind=Kind.SHARE))
-        elif token.text == "on" and follows_number and ahead and ahead[0].kind == Kind.METRIC:
+        elif token.text == "on" and _joins_two_amounts(result, ahead):
             result.append(replace(token, kind=Kind.AND))  # "a profit of 5 on revenue of 50"
         elif token.text in ("negative", "minus", "负") and ahead and ahead[0].quantity:
             place = tokens.index(ahead[0], at)
             tokens[place] = replace(ahead[0], quantity=replace(ahead[0].quantity, value=-abs(ahead[0].quantity.value)))
-        elif (hedge := _hedge_of(token)) and ahead and ahead[0].quantity:
+        elif (hedge := _hedge_of(token)) and ahead and (ahead[0].quantity or ahead[0].kind in MOVES):
             tokens[tokens.index(ahead[0], at)] = replace(ahead[0], hedge=hedge)
         elif token.kind in HEDGES:
             result.append(replace(token, kind=_stray_hedge(token, tokens)))
         else:
             result.append(token)
     return result
+
+
+def _joins_two_amounts(before: list[Token], ahead: list[Token]) -> bool:
+    said = [token for token in before if token.kind != Kind.GLUE]
+    if not said or not ahead or ahead[0].kind != Kind.METRIC:
+        return False
+    is_dated = len(said) > 1 and said[-1].when and said[-2].quantity and ahead[-1].quantity
+    return bool(before[-1].quantity or is_dated)
 
 
 def _with_ratios(tokens: list[Token]) -> list[Token]:

@@ -35,6 +35,8 @@ class Value:
     """Its table prints no unit, so the same digits at another scale contradict nothing."""
     printed: Decimal | None = None
     """A table cell's digits, before the table's unit."""
+    ends: tuple[Decimal, Decimal] | None = None
+    """Of a change: the current amount, and the base."""
 
     def negated(self) -> "Value":
         return replace(self, amount=-self.amount)

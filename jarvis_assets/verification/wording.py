@@ -1,5 +1,6 @@
 """Reasons and amounts as readers of Chinese or English expect them."""
 
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
@@ -7,6 +8,8 @@ from pathlib import Path
 
 from jarvis_assets.core.datafiles import DataFile, load_shipped
 from jarvis_assets.core.quantities import plain_number
+from jarvis_assets.documents.locating import SEPARATOR
+from jarvis_assets.documents.wording import wording
 from jarvis_assets.retrieval.terms import has_han
 from jarvis_assets.verification.records import Proof
 
@@ -16,12 +19,26 @@ _SCALES = {"en": {9: " billion", 6: " million"}, "zh": {8: "亿", 4: "万"}}
 class Reasons(DataFile):
     en: dict[str, str]
     zh: dict[str, str]
+    places: dict[str, str]
     units: dict[str, dict[str, str]]
 
 
 @cache
 def _reasons() -> Reasons:
     return load_shipped(Path(__file__).parent / "data" / "reasons.toml", Reasons)
+
+
+@cache
+def _english_places() -> list[tuple[re.Pattern[str], str]]:
+    return [
+        (re.compile(re.sub(r"{(\w+)}", r"(?P<\1>[ -~]+)", wording().places[key])), english)
+        for key, english in _reasons().places.items()
+    ]
+
+
+def _in_english(step: str) -> str:
+    found = ((pattern.fullmatch(step), english) for pattern, english in _english_places())
+    return next((english.format(**match.groupdict()) for match, english in found if match), step)
 
 
 @dataclass(frozen=True)
@@ -38,6 +55,10 @@ class Wording:
     def place(self, proof: Proof) -> str:
         place = self("place", file=proof.file, page=proof.page) if proof.page else proof.file
         return f"{place}, {self('ocr')}" if proof.from_ocr else place
+
+    def locator(self, locator: str) -> str:
+        """Documents are located in Chinese, whatever they are written in."""
+        return locator if self.language == "zh" else SEPARATOR.join(map(_in_english, locator.split(SEPARATOR)))
 
     def amount(self, written: Decimal | str | None, unit: str | None) -> str:
         """To four decimals of the largest usual scale. A proof's `value` holds the exact figure."""

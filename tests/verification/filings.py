@@ -71,6 +71,7 @@ ANNUAL REPORT PURSUANT TO SECTION 13 (a fictional sample)
 For the fiscal year ended June 30, 2024
 Harbor Lantern, Inc.
 (Exact name of registrant as specified in its charter)
+Common Stock, $0.01 par value HLAN New York Stock Exchange
 \fWe opened a distribution center in Tucson and closed the Reno warehouse. \
 We do not sell customer data to advertisers. \
 Harbor Lantern acquired Quill Optics in March 2024. A director once worked at Bellwether.

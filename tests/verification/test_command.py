@@ -175,3 +175,18 @@ def test_an_invented_quote_or_a_failing_model_changes_nothing(verify, monkeypatc
 def test_judging_without_a_model_says_what_to_set(verify):
     result = verify(PROSE, "--judge", against=["en.txt"])
     assert (result.exit_code, "JARVIS_LLM_MODEL" in result.stderr) == (1, True)
+
+
+def test_a_company_carries_into_the_next_paragraph_unless_two_were_named(verify):
+    draft = """\
+Harbor Lantern's revenue rose 10% in 2024.
+
+Total assets were $12.7 billion in 2024.
+
+Harbor Lantern's revenue rose 10% in 2024, while 澄川精密's revenue rose 12% in 2024.
+
+Total assets were $12.7 billion in 2024.
+"""
+    claims = json.loads(verify(draft, "--json", against=("zh.txt", "en.txt")).stdout)["claims"]
+    assert [claim["verdict"] for claim in claims[1::2]] == ["supported", "unverifiable"]
+    assert claims[1]["locator"] == "opening › paragraph 2"
