@@ -110,7 +110,8 @@ class Draft:
         fact = f"{figure.metric} {figure.period_end} ({figure.file})"
         if figure.unit is Unit.MONEY:
             return self.money(figure.value, fact, BasisKind.FACT)
-        return self._noted(BasisKind.FACT, fact, f"{figure.value:f}{'%' if figure.unit is Unit.PERCENT else ''}")
+        printed = figure.value.quantize(figure.step.normalize()) if 0 < figure.step < 1 else figure.value
+        return self._noted(BasisKind.FACT, fact, f"{printed:f}{'%' if figure.unit is Unit.PERCENT else ''}")
 
     def difference(self, pair: Pair) -> str:
         self.cite(pair.now, pair.before)

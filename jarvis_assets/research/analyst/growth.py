@@ -7,7 +7,7 @@ from jarvis_assets.research.analyst.books import Books, Pair, SegmentPair, perce
 from jarvis_assets.research.analyst.draft import Draft
 from jarvis_assets.research.analyst.remarks import Move, Remark
 from jarvis_assets.research.analyst.rulebook import bar, cue, subject
-from jarvis_assets.research.records import Insight
+from jarvis_assets.research.records import Insight, InsightKind
 
 
 def revenue(books: Books) -> Iterator[Insight]:
@@ -64,7 +64,10 @@ def revenue_drivers(books: Books) -> Iterator[Insight]:
             )
         )
         topic = "growth_driver" if total.rose else "decline_driver"
-        yield draft.insight(topic, "growth", ["revenue"], cause=True, trap="true_driver", name=leader.now.name)
+        names = {"name": leader.now.name, "view": draft.word(f"by_{leader.now.axis}") if views else ""}
+        yield draft.insight(
+            topic, "growth", ["revenue"], kind=InsightKind.FINDING, cause=True, trap="true_driver", **names
+        )
         if (views := views + 1) == 2:
             return
 

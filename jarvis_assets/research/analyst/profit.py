@@ -160,8 +160,10 @@ def margins(books: Books) -> Iterator[Insight]:
             and name == "gross_margin"
             and (cost := books.pair("cost_of_revenue"))
             and cost.rose != (now > before)
+            and (reason := reason_for(books, cost))
         ):
-            cause |= draft.explain(cost)
+            draft.compare(cost)  # Or "the increase was due to" would seem to speak of the margin.
+            cause |= draft.quote(reason)
         yield draft.insight(
             "margin_widened" if now > before else "margin_narrowed",
             "profitability",

@@ -132,18 +132,18 @@ def _template_check(dossier: Dossier, numbers: dict[str, str]) -> list[Block]:
     own = [(chunk, chunk.text.lower()) for chunk in evidence.chunks if evidence.source(chunk).about == evidence.company]
     bases = []
 
-    def pointers(chunks: Sequence[EvidenceChunk]) -> str:
+    def pointers(chunks: Sequence[EvidenceChunk], key: str = "check.read") -> str:
         several = len({chunk.source_id for chunk, _ in own}) > 1
         places = [
             _place(chunk, dossier, several) for chunk in sorted(chunks[:_POINTERS], key=lambda c: (c.file, c.position))
         ]
         bases.append(stored(passages=" ".join(places)))
-        return words("check.read", places=words.listed(dict.fromkeys(places))) if places else words("check.absent")
+        return words(key, places=words.listed(dict.fromkeys(places))) if places else words("check.absent")
 
-    def mentioning(terms: Sequence[str]) -> str:
+    def mentioning(terms: Sequence[str], key: str = "check.read") -> str:
         counts = {chunk.chunk_id: sum(min(mentions(text, term), 3) for term in terms) for chunk, text in own}
         return pointers(
-            sorted((chunk for chunk, _ in own if counts[chunk.chunk_id]), key=lambda c: -counts[c.chunk_id])
+            sorted((chunk for chunk, _ in own if counts[chunk.chunk_id]), key=lambda c: -counts[c.chunk_id]), key
         )
 
     rows = [(words("check.question"), words("check.where"))]
@@ -159,7 +159,7 @@ def _template_check(dossier: Dossier, numbers: dict[str, str]) -> list[Block]:
         rows.append((dimension.title, pointers([each.chunk for each in evidence.index.rank(words_for(dimension))])))
     for metric in evidence.template.metrics:
         bases.append(stored(metric=metric.name[language]))
-        rows.append((metric.name[language], mentioning(metric.terms)))
+        rows.append((metric.name[language], mentioning(metric.terms, "check.mentioned")))
     absent = [name for name, result in rows if result == words("check.absent")]
     found = tuple(row for row in rows if row[0] not in absent)
     table = Block(kind=BlockKind.TABLE, text=words("check.caption"), rows=found, bases=tuple(bases))

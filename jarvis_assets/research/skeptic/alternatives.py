@@ -1,9 +1,10 @@
 """Would a one-off, a low base or a restatement explain the change as well?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from jarvis_assets.core.records import Severity, Stance
+from jarvis_assets.financials.records import OneOff
 from jarvis_assets.research.analyst.books import Books, Pair, percent
 from jarvis_assets.research.analyst.draft import Draft
 from jarvis_assets.research.analyst.rulebook import bar
@@ -53,14 +54,41 @@ def _without_one_offs(books: Books, reported: Pair, draft: Draft) -> tuple[Decim
     if not (books.one_offs() or books.one_offs(1)):
         return None
     pretax = books.pair("pretax_profit") or reported
+    now, before = _adjusted(pretax, [books.one_offs(), books.one_offs(1)], draft)
+    return pretax.change, now - before
+
+
+def _adjusted(pair: Pair, items: Sequence[Sequence[OneOff]], draft: Draft) -> list[Decimal]:
+    """States both periods' profit less their items."""
     values, shown = [], []
-    for back, figure in enumerate((pretax.now, pretax.before)):
-        items = sum((item.value for item in books.one_offs(back)), Decimal(0))
-        values.append(figure.value - items)
-        shown.append(draft.money(values[-1], f"{figure.metric} - one-offs = {figure.value:f} - {items:f}"))
-    draft.cite(pretax.now)
-    draft.say("adjusted", now=shown[0], before=shown[1])
-    return pretax.change, values[0] - values[1]
+    for figure, own in zip((pair.now, pair.before), items, strict=True):
+        total = sum((item.value for item in own), Decimal(0))
+        values.append(figure.value - total)
+        shown.append(draft.money(values[-1], f"{figure.metric} - one-offs = {figure.value:f} - {total:f}"))
+    draft.cite(pair.now)
+    draft.say("adjusted", metric=draft.name(pair.metric), now=shown[0], before=shown[1])
+    return values
+
+
+def margin_one_offs(target: Target) -> Iterator[Objection]:
+    """An operating margin that moved only through the one-offs printed above operating profit."""
+    books, profit, sales = target.books, target.pair, target.books.pair("revenue")
+    if not (target.insight.topic.startswith("margin_") and profit and sales and profit.metric == "operating_profit"):
+        return
+    row = profit.now
+    items = [
+        [
+            item
+            for item in books.one_offs(back)
+            if (item.file, item.page) == (row.file, row.page) and item.end <= row.end
+        ]
+        for back in (0, 1)
+    ]
+    draft = Draft(books, Stance.CONFLICTING)
+    now, before = _adjusted(profit, items, draft)
+    if (now / sales.now.value > before / sales.before.value) != (target.insight.topic == "margin_widened"):
+        draft.cite(*items[0], *items[1])
+        yield objection(draft, Angle.ALTERNATIVE, Severity.MEDIUM, "margin_one_offs")
 
 
 def base_effect(target: Target) -> Iterator[Objection]:

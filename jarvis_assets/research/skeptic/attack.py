@@ -22,7 +22,7 @@ def attack(insight: Insight, filings: Filings) -> Attack:
         return Attack(objections=(), falsification_path=path[filings.language])
     target = Target(insight, books)
     tests = (_later_period, alternatives.one_offs, alternatives.base_effect, alternatives.restatement)
-    tests += (_contrary_evidence, _scope, _logic, _missing)  # type: ignore[assignment]
+    tests += (alternatives.margin_one_offs, _contrary_evidence, _scope, _logic, _missing)  # type: ignore[assignment]
     raised = [each for test in tests for each in test(target)]
     if not any(each.angle is Angle.ALTERNATIVE for each in raised):
         raised.append(
@@ -83,9 +83,11 @@ def _scope(target: Target) -> Iterator[Objection]:
     books, draft = target.books, Draft(target.books, Stance.SUPPORTING)
     if target.judges_trend and target.pair and target.pair.metric == "revenue":
         premises = [
-            remark for remark in books.remarks.saying("not_like_for_like") if books.remarks.is_current(remark.text)
+            remark
+            for remark in books.remarks.saying("not_like_for_like")
+            if books.remarks.is_current(remark.text) and not remark.has("definition")
         ]
-        if draft.quote(next(iter(premises), None), "states"):
+        if draft.quote(max(premises, key=lambda remark: remark.has("measured"), default=None), "states"):
             yield objection(draft, Angle.BOUNDARY, Severity.LOW, "not_like_for_like")
             return
     partial = books.months < 12
