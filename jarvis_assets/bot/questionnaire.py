@@ -181,7 +181,7 @@ def _save(turn: Turn, step: str, value: str) -> None:
 
 
 def _values(recipient: Recipient, chosen: Preferences) -> dict[str, str | None]:
-    quiet = recipient.quiet_from and f"{recipient.quiet_from:%H:%M}-{recipient.quiet_until:%H:%M}"
+    quiet = f"{recipient.quiet_from:%H:%M}-{recipient.quiet_until:%H:%M}" if recipient.quiet_from else None
     return {
         "language": recipient.language,
         "follow": ",".join(recipient.presets),

@@ -93,4 +93,5 @@ def _recipient(row: sqlite3.Row) -> Recipient:
     fields = dict(row)
     fields |= {name: tuple(json.loads(row[name])) for name in _LISTS}
     fields |= {name: row[name] and time.fromisoformat(row[name]) for name in _TIMES}
-    return Recipient(**fields | {"paused": bool(row["paused"])})
+    fields["paused"] = bool(row["paused"])
+    return Recipient(**fields)
