@@ -157,3 +157,13 @@ Net cash provided by operating activities 20 300
     dossier = studied(home, tmp_path, "Harbor Tools", COVER + statements)
     assert "it would have been $160.0 million" in on(dossier, "provisions_prop_profit")[0].statement
     assert "cash_flow" not in {insight.dimension for insight in dossier.insights}
+
+
+@pytest.mark.parametrize(
+    ("ending", "quoted"),
+    [("hand tools).", True), ("hand 4 Organic growth excludes acquisitions (and disposals).", False)],
+)
+def test_a_sentence_that_runs_into_a_footnote_is_not_quoted(home, tmp_path, ending, quoted):
+    reason = f"Net sales increased 10% in 2023, primarily due to higher volumes (above all of {ending}\n"
+    insight, _, _ = on(studied(home, tmp_path, "Harbor Tools", harbor(reason)), "revenue_grew")
+    assert ("higher volumes" in insight.statement) == quoted

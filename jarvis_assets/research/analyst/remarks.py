@@ -156,6 +156,8 @@ def _cut(chunk: EvidenceChunk, wraps: bool) -> Iterator[Remark]:
                 and (heading or not text[0].islower())
                 and cue("complete").search(text)
                 and not cue("table_debris").search(text)
+                # A bracket left open means that the page ended, and what follows is a footnote.
+                and text.count("(") <= text.count(")")
             ):
                 yield Remark(chunk, offset + start, offset + end, text)
 
