@@ -61,11 +61,20 @@ def _copy_cases_up_to(home: Home, total: int) -> None:
 def cores(originals: list[Path], count: int, scratch: Path) -> Figures:
     home = _used_home(originals, scratch)
     one, two = (
-        cost_of(home, "review", "--each", *files, "--out", scratch / "out", "--workers", workers).wall_seconds
+        cost_of(home, "review", "--each", *files, "--out", scratch / "out", "--workers", workers)
         for workers in (1, 2)
         for files in [distinct_copies(originals, count, scratch / f"for-{workers}")]
     )
-    return {"wall_seconds_one": one, "wall_seconds_two": two, "speed_up": one / two}
+    alone = mean(
+        cost_of(home, "review", file).cpu_seconds for file in distinct_copies(originals, len(originals), scratch / "a")
+    )
+    return {
+        "wall_seconds_one": one.wall_seconds,
+        "wall_seconds_two": two.wall_seconds,
+        "speed_up": one.wall_seconds / two.wall_seconds,
+        "batch_to_alone_one": one.cpu_seconds / count / alone,
+        "batch_to_alone_two": two.cpu_seconds / count / alone,
+    }
 
 
 def size(originals: list[Path], count: int, scratch: Path) -> Figures:
