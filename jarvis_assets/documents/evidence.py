@@ -1,5 +1,8 @@
 """A document as the rows of one case."""
 
+from collections.abc import Iterable
+
+from jarvis_assets.core.errors import InputError
 from jarvis_assets.core.ids import content_id
 from jarvis_assets.core.records import EvidenceChunk, Gap, Source
 from jarvis_assets.documents.document import Document, Omission
@@ -56,6 +59,17 @@ def unread_source(workflow: str, case_id: str, name: str, digest: str, reason: s
     """A file of the case that could not be read at all."""
     gap = Omission(place("whole_file"), reason)
     return source_of(workflow, case_id, Document(name, digest, "unread", gaps=(gap,)))
+
+
+def require_listed(source: Source, unread: Iterable[str]) -> None:
+    """Reports show the gaps of the first reading, so a later one may leave no other place unread."""
+    listed = {gap.locator for gap in source.gaps if gap.material}
+    for locator in unread:
+        if locator not in listed:
+            raise InputError(
+                f"{source.name}: {locator} was read before, but cannot be now. "
+                "Check OCR with jarvis doctor, then run the case again"
+            )
 
 
 def _source_id(workflow: str, case_id: str, document: Document) -> str:

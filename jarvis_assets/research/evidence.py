@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from jarvis_assets.core.records import Citation, EvidenceChunk
+from jarvis_assets.documents.evidence import require_listed
 from jarvis_assets.financials.merging import merge, renamed
 from jarvis_assets.financials.records import Figure, Financials
 from jarvis_assets.research.confidence import Scales
@@ -23,7 +24,9 @@ WORKFLOW = "research"
 
 
 def item_of(source: ResearchSource, shelf: Shelf) -> Item:
-    return shelf.item(source.name, source.digest, prose=source.format == "web")
+    item = shelf.item(source.name, source.digest, prose=source.format == "web")
+    require_listed(source, (gap.locator for gap in item.document.gaps))
+    return item
 
 
 def chunks_of(sources: Iterable[ResearchSource], shelf: Shelf) -> list[EvidenceChunk]:

@@ -6,7 +6,7 @@ from jarvis_assets.defs.case_runs import CaseRun
 from jarvis_assets.defs.tender.graph import tender
 from jarvis_assets.defs.workflow import Run
 from jarvis_assets.documents.document import Document
-from jarvis_assets.documents.evidence import chunks_of, source_of, unread_source
+from jarvis_assets.documents.evidence import chunks_of, require_listed, source_of, unread_source
 from jarvis_assets.documents.formats import UnusableFile
 from jarvis_assets.documents.reading import read_documents
 from resources.cases import CaseFile
@@ -39,7 +39,11 @@ def sources(tender_run: Run) -> list[Source]:
 def evidence_chunks(tender_run: Run, sources: list[Source]) -> list[EvidenceChunk]:
     """One row for each clause, heading or table row, verbatim and with a locator that a person can find."""
     refused = {source.digest for source in sources if source.format == "unread"}
-    documents = (
-        document for file in tender_run.case.files if file.digest not in refused for document in _read(tender_run, file)
-    )
-    return [chunk for document in documents for chunk in chunks_of(tender.name, tender_run.case_id, document)]
+    first_read = {(source.name, source.digest): source for source in sources}
+    chunks = []
+    for file in tender_run.case.files:
+        for document in [] if file.digest in refused else _read(tender_run, file):
+            unread = [gap.locator for gap in document.gaps if gap.material]
+            require_listed(first_read[document.name, document.digest], unread)
+            chunks += chunks_of(tender.name, tender_run.case_id, document)
+    return chunks
