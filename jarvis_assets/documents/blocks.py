@@ -1,10 +1,13 @@
-"""What every format's reader returns: paragraphs, tables and pictures in reading order, not yet located."""
+"""What every reader returns: paragraphs, tables and pictures in reading order. There is no other kind of table."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
-from jarvis_assets.documents.document import Tag
+from jarvis_assets.documents.document import Page, Tag
+
+_NO_PAGE = Page(0, "")
 
 
 @dataclass(slots=True)
@@ -30,16 +33,62 @@ class Paragraph:
     tags: tuple[Tag, ...] = ()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Cell:
-    blocks: list["Block"] = field(default_factory=list)
+    blocks: Sequence["Block"] = ()
     merged_above: bool = False
+    text: str = ""
+    """What it shows. A reader that gives blocks leaves this to `flatten`."""
+    edge: int | None = None
+    """How far right it stands, if that is known. Tells which cells of a row are blank."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
+class Amount(Cell):
+    """A cell read as a number."""
+
+    value: Decimal | None = None
+    """As printed, before the table's unit. A dash is zero; "n/a" has no value."""
+    percent: bool = False
+    """Marked as a percentage or as percentage points."""
+    nil: bool = False
+    power: int | None = None
+    """Of a unit of its own, as in a sheet's 9120.5万元. In a table, the value has been put in the row's unit."""
+
+    @property
+    def bare(self) -> bool:
+        """Digits with no sign or separator, as years and note numbers are."""
+        return self.text.isdecimal()
+
+    @property
+    def number(self) -> Decimal:
+        return self.value or Decimal(0)
+
+    @property
+    def step(self) -> Decimal:
+        return Decimal(1).scaleb(int(self.value.as_tuple().exponent)) if self.value else Decimal(0)
+
+
+@dataclass(slots=True, eq=False)
+class Row:
+    cells: list[Cell]
+    """One for each grid column, empty where a merged cell covers it. By page, only the filled ones."""
+    page: Page = _NO_PAGE
+    """This and the rest are given in the view by page, where every line is a row, if only of one cell."""
+    start: int = 0
+    end: int = 0
+    text: str = ""
+    """Half-width and in simplified characters."""
+    caption: str = ""
+    amounts: tuple[Amount, ...] = ()
+    """The cells that follow the caption. Empty for prose, titles and column headings."""
+    above: tuple["Row", ...] = ()
+    """The lines without amounts since the last row: a sub-heading, blank rows, or the start of this row's caption."""
+
+
+@dataclass
 class Table:
-    rows: list[list[Cell]]
-    """One cell for each grid column; those that a merged cell covers are empty."""
+    rows: list[Row]
     sheet: bool = False
     """People find a spreadsheet's row by the number in its margin, so empty rows count."""
 
@@ -62,8 +111,3 @@ class Unread:
 
 
 Block = Paragraph | Table | Picture | Unread
-
-
-def text_cell(text: str, page: int | None = None, *, from_ocr: bool = False) -> Cell:
-    lines = filter(None, map(str.strip, text.splitlines()))
-    return Cell([Paragraph(line, page=page, from_ocr=from_ocr) for line in lines])

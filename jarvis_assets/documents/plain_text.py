@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 
 from jarvis_assets.core.characters import as_seen
 from jarvis_assets.documents import limits
-from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Table
+from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Row, Table
 from jarvis_assets.documents.limits import require_within
 from jarvis_assets.documents.structure.markers import DIVISIONS, marker_of
 
@@ -51,7 +51,7 @@ def with_tables(lines: Iterable[Paragraph]) -> Iterator[Block]:
         if tabular and len(run) > 1:
             rows = [[replace(line, text=text.strip()) for text in _CELL_EDGE.split(line.text)] for line in run]
             require_within(max(map(len, rows)), limits.COLUMNS, "too_many_columns")
-            yield Table([[Cell([text] if text.text else []) for text in row] for row in rows])
+            yield Table([Row([Cell([text] if text.text else []) for text in row]) for row in rows])
         else:
             for line in run:
                 line.text = line.text.strip()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from jarvis_assets.core.text import HAN
-from jarvis_assets.documents.tables.model import Row
+from jarvis_assets.documents.blocks import Row
 from jarvis_assets.financials.metrics import catalogue
 
 LONGEST_CAPTION = 220
@@ -87,7 +87,7 @@ def metric_named(caption: str) -> Match | None:
 
 def full_caption(row: Row) -> tuple[str, int]:
     """A row's caption with the line before it, if it plainly starts there, and its offset."""
-    caption, start = row.caption, row.line.start
+    caption, start = row.caption, row.start
     for line in reversed(row.above[-4:]):
         opens = not caption or caption[0].islower() or caption.count(")") > caption.count("(")
         opens = opens or bool(HAN.search(line.text) and _TRANSLATION.fullmatch(caption.strip()))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 
-from jarvis_assets.documents.tables.model import Scope
+from jarvis_assets.documents.tables.headed import Scope
 from jarvis_assets.financials.metrics import Identity, catalogue
 from jarvis_assets.financials.records import Doubt, Figure
 from jarvis_assets.financials.wording import worded

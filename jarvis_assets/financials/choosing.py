@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
 
-from jarvis_assets.documents.tables.model import Row
+from jarvis_assets.documents.blocks import Row
 from jarvis_assets.financials.captions import cleaned
 from jarvis_assets.financials.dated import DatedTable
 
@@ -144,7 +144,7 @@ def _after(row: Row, table: DatedTable) -> list[Row]:
 
 
 def _inferred(metric: str, row: Row) -> NamedRow:
-    return NamedRow(metric, INFERRED, row, row.caption, row.line.start)
+    return NamedRow(metric, INFERRED, row, row.caption, row.start)
 
 
 def _adds_up(table: DatedTable, total: Row, parts: Sequence[Row], signs: Sequence[int] = ()) -> bool:

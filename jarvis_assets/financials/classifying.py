@@ -6,8 +6,8 @@ from enum import IntEnum
 
 from jarvis_assets.documents.document import Page
 from jarvis_assets.documents.tables.folding import folded
+from jarvis_assets.documents.tables.headed import Scope, Statement, Title
 from jarvis_assets.documents.tables.headings import title_of
-from jarvis_assets.documents.tables.model import Scope, Statement, Title
 from jarvis_assets.financials.captions import cleaned
 from jarvis_assets.financials.choosing import MINORITY, NamedRow
 from jarvis_assets.financials.dated import DatedTable
@@ -152,14 +152,14 @@ def _assume_no_minority(reading: Reading, beside: list[Reading]) -> None:
         and (other is reading or other.page - reading.page == 1)
     ]
     rows = (row for piece in pieces for row in piece.table.rows)
-    if any(MINORITY.search(cleaned(row.caption)) and any(cell.value for cell in row.cells) for row in rows):
+    if any(MINORITY.search(cleaned(row.caption)) and any(cell.value for cell in row.amounts) for row in rows):
         return
     owned = [other for other in beside if "minority_interests" in other.rows and other.of_parent == reading.of_parent]
     if reading.statement == "income" and any(
-        cell.value for other in owned for cell in other.rows["minority_interests"].row.cells
+        cell.value for other in owned for cell in other.rows["minority_interests"].row.amounts
     ):
         last = reading.table.rows[-1]
-        if _SHARED.search(last.page.text, last.line.start, last.end + 1000):
+        if _SHARED.search(last.page.text, last.start, last.end + 1000):
             return
     for whole, share in (("net_profit", "net_income"), ("net_income_common", "net_income"), ("total_equity", "equity")):
         if whole in reading.rows:

@@ -13,12 +13,13 @@ from itertools import permutations
 from statistics import median
 from typing import TypeVar
 
-from jarvis_assets.documents.tables.model import YEAR_END, Cell, Heading, Mark, Scope, Title
+from jarvis_assets.documents.blocks import Amount
+from jarvis_assets.documents.tables.headed import YEAR_END, Heading, Mark, Scope, Title
 from jarvis_assets.financials.fiscal import SLACK_DAYS, FiscalCalendar, month_end, near
 from jarvis_assets.financials.repeats import parts_of_totals, translations
 
 Word = TypeVar("Word")
-Cells = Sequence[Cell]
+Cells = Sequence[Amount]
 WIDEST = 24
 
 
@@ -111,7 +112,7 @@ def _holds_notes(column: Cells, largest: Decimal) -> bool:
     return small and (all(cell.bare for cell in column) or (len(column) > 2 and largest > 300))
 
 
-def _is_share(filled: list[Cell], size: Decimal, largest: Decimal, heading: Heading) -> bool:
+def _is_share(filled: list[Amount], size: Decimal, largest: Decimal, heading: Heading) -> bool:
     hinted = bool(heading.kinds & {"share", "change"})
     if not filled:
         return hinted
@@ -130,12 +131,12 @@ def _is_change(index: int, amounts: list[int], rows: list[Cells]) -> bool:
     return False
 
 
-def _differs_by(new: Cell, old: Cell, change: Cell) -> bool:
+def _differs_by(new: Amount, old: Amount, change: Amount) -> bool:
     difference = abs(new.number - old.number)
     return abs(difference - abs(change.number)) <= max(new.step, change.step)
 
 
-def grew_by(new: Cell, old: Cell, change: Cell) -> bool:
+def grew_by(new: Amount, old: Amount, change: Amount) -> bool:
     """Whether a printed growth rate fits in size, within the rounding of all three. Signs follow no one custom."""
     if new.value is None or not old.value or change.value is None:
         return False

@@ -6,16 +6,17 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
+from jarvis_assets.documents.blocks import Amount, Row
+from jarvis_assets.documents.tables.headed import HeadedTable, Title
 from jarvis_assets.documents.tables.headings import NUMBERED, is_sentence, is_title
-from jarvis_assets.documents.tables.model import Cell, Row, Table, Title
 from jarvis_assets.financials.columns import Column, Layout, layout_of
 from jarvis_assets.financials.fiscal import FiscalCalendar
 
 _OPENS_NOTES = re.compile(r"(?i)notes to|.{0,12}附注$|.{0,60}(?:reconciliation|adjusted|non-gaap|underlying)")
 
 
-class DatedTable(Table):
-    def __init__(self, table: Table, calendar: FiscalCalendar) -> None:
+class DatedTable(HeadedTable):
+    def __init__(self, table: HeadedTable, calendar: FiscalCalendar) -> None:
         super().__init__(**vars(table))
         self.calendar = calendar
         self.continuations: list[DatedTable] = []
@@ -24,16 +25,16 @@ class DatedTable(Table):
     def entitle(self, title: Title | None) -> None:
         """A statement's columns may be read in ways that another table's may not."""
         self.title = title
-        self.layout = layout_of(self.heading, [row.cells for row in self.rows], self.calendar, title)
+        self.layout = layout_of(self.heading, [row.amounts for row in self.rows], self.calendar, title)
         """None if the heading names no period."""
         self._edges: dict[int, list[float]] = {}
         if self.layout:
             notes = "note" in self.heading.kinds and self.layout.columns[0].index == 0
             self._edges = _column_edges(
-                [row for row in self.rows if not (notes and _may_be_note(row.cells[0]))], self.layout.width
+                [row for row in self.rows if not (notes and _may_be_note(row.amounts[0]))], self.layout.width
             )
 
-    def cells(self, row: Row) -> dict[Column, Cell]:
+    def cells(self, row: Row) -> dict[Column, Amount]:
         """A row's cell in each period. Empty if it cannot be told which cells are blank."""
         for later in self.continuations:
             if self.layout and later.layout and any(row is own for own in later.rows):
@@ -46,11 +47,11 @@ class DatedTable(Table):
             else {}
         )
 
-    def placed(self, row: Row) -> dict[int, Cell]:
+    def placed(self, row: Row) -> dict[int, Amount]:
         """A row's cells by the index of their column."""
         if self.layout is None:
             return {}
-        cells, width, columns = row.cells, self.layout.width, self.layout.columns
+        cells, width, columns = row.amounts, self.layout.width, self.layout.columns
         by_position = _by_position(cells, self._edges.get(row.page.number) or self._edges.get(0, []))
         note_first = "note" in self.heading.kinds and _may_be_note(cells[0])
         if by_position and "note" in self.heading.kinds and len(cells) == width and abs(cells[0].number) < 100:
@@ -97,11 +98,11 @@ def _places(layout: Layout) -> list[Column]:
     return [replace(column, index=0, restated=column.restated is False) for column in layout.columns]
 
 
-def _may_be_note(cell: Cell) -> bool:
+def _may_be_note(cell: Amount) -> bool:
     return cell.bare and cell.number < 100
 
 
-def _dwarfed(cells: tuple[Cell, ...]) -> bool:
+def _dwarfed(cells: tuple[Amount, ...]) -> bool:
     return abs(cells[-1].number) > 1000
 
 
@@ -109,18 +110,18 @@ def _column_edges(rows: list[Row], width: int) -> dict[int, list[float]]:
     """Where the columns end on each page, as the full rows show. Page 0 stands for the table as a whole."""
     seen: dict[int, list[list[int]]] = defaultdict(lambda: [[] for _ in range(width)])
     for row in rows:
-        for index, cell in enumerate(row.cells if len(row.cells) == width else ()):
+        for index, cell in enumerate(row.amounts if len(row.amounts) == width else ()):
             if cell.edge is not None:
                 seen[row.page.number][index].append(cell.edge)
                 seen[0][index].append(cell.edge)
     return {page: [median(edges) for edges in columns] for page, columns in seen.items() if all(columns)}
 
 
-def _by_position(cells: tuple[Cell, ...], edges: list[float]) -> dict[int, Cell] | None:
+def _by_position(cells: tuple[Amount, ...], edges: list[float]) -> dict[int, Amount] | None:
     gaps = [right - left for left, right in pairwise(edges)]
     if not gaps or min(gaps) <= 0:
         return None
-    placed: dict[int, Cell] = {}
+    placed: dict[int, Amount] = {}
     for number, cell in enumerate(cells):
         if cell.edge is None:
             if not (cell.nil or cell.percent):

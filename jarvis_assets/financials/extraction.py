@@ -4,9 +4,9 @@ from collections import Counter
 
 from jarvis_assets.documents.document import SHEET_FORMATS, Document
 from jarvis_assets.documents.tables.finding import tables_of
+from jarvis_assets.documents.tables.headed import Scope
 from jarvis_assets.documents.tables.headings import currency_of
 from jarvis_assets.documents.tables.lines import lines_of
-from jarvis_assets.documents.tables.model import Scope
 from jarvis_assets.financials.captions import metric_named
 from jarvis_assets.financials.classifying import Reading, Standing, readings_of
 from jarvis_assets.financials.concentration import concentration_of
@@ -126,7 +126,7 @@ def _usual_currency(readings: list[Reading], document: Document, filing: Filing)
     )
     if named:
         return named.most_common(1)[0][0]
-    rows = " ".join(named.row.line.text for reading in readings[:20] for named in reading.rows.values())
+    rows = " ".join(named.row.text for reading in readings[:20] for named in reading.rows.values())
     in_yuan = filing.language == "zh" and any("元" in page.text for page in document.pages)
     return currency_of(rows, bare_dollar(filing.currency)) or filing.currency or ("CNY" if in_yuan else None)
 

@@ -9,8 +9,8 @@ from pathlib import PurePath
 from jarvis_assets.core.dates import find_dates
 from jarvis_assets.documents.document import Document
 from jarvis_assets.documents.tables.folding import folded
+from jarvis_assets.documents.tables.headed import YEAR_END, HeadedTable, Heading
 from jarvis_assets.documents.tables.lines import is_chinese
-from jarvis_assets.documents.tables.model import YEAR_END, Heading, Table
 from jarvis_assets.financials.company import company_of
 from jarvis_assets.financials.fiscal import FiscalCalendar, is_month_end, month_end, months_before
 from jarvis_assets.financials.records import Filing
@@ -46,7 +46,7 @@ _FISCAL_YEAR = re.compile(r"[Ff]iscal (?:[Yy]ear )?(20\d\d)")
 _LENGTHS = {"ha": 6, "si": 6, "26": 6, "27": 6, "ni": 9, "th": 3, "qu": 3}
 
 
-def calendar_of(document: Document, tables: list[Table]) -> FiscalCalendar | None:
+def calendar_of(document: Document, tables: list[HeadedTable]) -> FiscalCalendar | None:
     """From the cover or, in an excerpt or a spreadsheet, from the tables' headings. None if neither names a period."""
     dated = [table for table in tables if len(table.heading.years) > 1]
     headings = [_actual(table.heading) for table in [table for table in dated if len(table.rows) > 1] or dated]

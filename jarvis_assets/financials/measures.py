@@ -8,10 +8,10 @@ from functools import cache
 
 from jarvis_assets.core.quantities import PERCENT, plain_number
 from jarvis_assets.core.text import HAN
+from jarvis_assets.documents.blocks import Row
 from jarvis_assets.documents.document import Document
 from jarvis_assets.documents.tables.headings import currency_of, power_of
 from jarvis_assets.documents.tables.lines import POWERS
-from jarvis_assets.documents.tables.model import Row
 from jarvis_assets.financials.currencies import bare_dollar
 from jarvis_assets.financials.dated import DatedTable
 from jarvis_assets.financials.prose import Sentence, operations, quantities_in, says, sentences_with, years_in
@@ -127,7 +127,7 @@ def _row_unit(
         return None
     if words.money:
         power = own if own is not None or kind == "price" else table.power
-        currency = currency_of(row.line.text, bare_dollar(setting.currency)) or table.currency
+        currency = currency_of(row.text, bare_dollar(setting.currency)) or table.currency
         whole_price = kind == "price" and not table.power
         return (currency, power or 0, currency) if currency and (power is not None or whole_price) else None
     return ("", own or 0, None) if words.counted and (own is not None or not table.power) else None
@@ -136,12 +136,12 @@ def _row_unit(
 def _volumes_by_product(table: DatedTable, setting: Setting) -> Iterator[Measure]:
     """Shanghai's template: product, unit, three quantities and their three growth rates."""
     for row in table.rows:
-        if len(row.cells) == 6 and (unit := _unit(row.caption)):
+        if len(row.amounts) == 6 and (unit := _unit(row.caption)):
             product = row.caption.replace("|", " ").rpartition(" ")[0].strip() or "".join(
                 line.text for line in row.above[-2:] if "%" not in line.text
             )
             kinds = (("production", "生产量"), ("volume", "销售量"), ("stock", "库存量"))
-            for (kind, name), cell, growth in zip(kinds, row.cells[:3], row.cells[3:], strict=True):
+            for (kind, name), cell, growth in zip(kinds, row.amounts[:3], row.amounts[3:], strict=True):
                 if cell.value:
                     amount = {"value": f"{cell.value.scaleb(unit[1]):f}", "step": f"{cell.step.scaleb(unit[1]):f}"}
                     yield _measure(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from jarvis_assets.core.datafiles import DataFile, load_shipped
-from jarvis_assets.documents.tables.model import Statement
+from jarvis_assets.documents.tables.headed import Statement
 from jarvis_assets.financials.records import Unit
 
 DATA = Path(__file__).parent / "data"

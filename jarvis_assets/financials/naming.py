@@ -6,7 +6,8 @@ from dataclasses import replace
 from decimal import Decimal
 
 from jarvis_assets.core.text import HAN
-from jarvis_assets.documents.tables.model import Row, Table
+from jarvis_assets.documents.blocks import Row
+from jarvis_assets.documents.tables.headed import HeadedTable
 from jarvis_assets.financials.captions import LONGEST_CAPTION, cleaned, full_caption, metric_named
 from jarvis_assets.financials.choosing import INFERRED, MINORITY, TOTAL, UNPROVEN, NamedRow, chosen
 from jarvis_assets.financials.dated import DatedTable
@@ -39,7 +40,7 @@ def named_rows(table: DatedTable) -> dict[str, NamedRow]:
     return chosen([*per_share, *found], table)
 
 
-def _captioned(table: Table) -> Iterator[NamedRow]:
+def _captioned(table: HeadedTable) -> Iterator[NamedRow]:
     section = ""
     members: list[Row] = []
     before, comprehensive = None, False
@@ -77,7 +78,7 @@ def _wrapped(row: Row, following: Row | None) -> NamedRow | None:
         match = metric_named(caption)
         # A sub-heading over a row of bare numbers is no caption: "Revenues" above the first of its parts.
         if match and not (count and not row.caption and not HAN.search(caption) and count == 1 and len(caption) < 25):
-            start = next((line.start for line in lines if line.page is row.page), row.line.start)
+            start = next((line.start for line in lines if line.page is row.page), row.start)
             return NamedRow(match.metric, match.rank, row, caption, start)
     rest = following.above[0].text if following and following.above else ""
     if rest and HAN.search(row.caption + rest) and not metric_named(rest):
@@ -85,7 +86,7 @@ def _wrapped(row: Row, following: Row | None) -> NamedRow | None:
         for lead in (row.above[-1].text if row.above else "", ""):
             caption = lead + row.caption + rest
             if (lead or row.caption) and (match := metric_named(caption)):
-                return NamedRow(match.metric, match.rank, row, caption, row.line.start)
+                return NamedRow(match.metric, match.rank, row, caption, row.start)
     return None
 
 
@@ -105,7 +106,7 @@ def _attributed(row: Row, section: str, before: Row | None) -> NamedRow | None:
     caption = cleaned(row.caption)
     owners = any(_OWNERS.fullmatch(part) for part in (caption, "".join(HAN.findall(caption))))
     metric = "minority_profit" if MINORITY.search(caption) else "net_income" if owners else None
-    return NamedRow(metric, INFERRED, row, f"{section} {row.caption}", row.line.start) if metric else None
+    return NamedRow(metric, INFERRED, row, f"{section} {row.caption}", row.start) if metric else None
 
 
 def _section_total(row: Row, section: str, members: list[Row], following: Row | None) -> NamedRow | None:
@@ -114,16 +115,16 @@ def _section_total(row: Row, section: str, members: list[Row], following: Row | 
         return None
     if following and following.caption.lower().startswith("less"):
         return None
-    total = row.cells[-1]
-    if abs(sum(member.cells[-1].number for member in members) - total.number) > total.step * len(members):
+    total = row.amounts[-1]
+    if abs(sum(member.amounts[-1].number for member in members) - total.number) > total.step * len(members):
         return None
     match = metric_named(section) or metric_named(
         f"{section.rstrip(':')}总额" if HAN.search(section) else f"total {section}"
     )
-    return NamedRow(match.metric, INFERRED, row, section, row.line.start) if match else None
+    return NamedRow(match.metric, INFERRED, row, section, row.start) if match else None
 
 
-def _as_a_bank(found: list[NamedRow], table: Table) -> list[NamedRow]:
+def _as_a_bank(found: list[NamedRow], table: HeadedTable) -> list[NamedRow]:
     """A bank's "total operating income" is its revenue, as is the "total income" of a fund's revenues."""
     early = {named.metric for named in found if any(named.row is row for row in table.rows[:12])}
     if early & {"revenue", "gross_profit"}:
@@ -138,17 +139,17 @@ def _as_a_bank(found: list[NamedRow], table: Table) -> list[NamedRow]:
         headed = any(line.text.lower().startswith("revenue") for line in table.above[-4:])
         totals = [row for row in table.rows[:12] if headed and cleaned(row.caption) == "totalincome"]
     others = [named for named in found if all(named.row is not row for row in totals)]
-    return others + [NamedRow("revenue", INFERRED, row, row.caption, row.line.start) for row in totals[:1]]
+    return others + [NamedRow("revenue", INFERRED, row, row.caption, row.start) for row in totals[:1]]
 
 
-def _activity_totals(table: Table) -> Iterator[NamedRow]:
+def _activity_totals(table: HeadedTable) -> Iterator[NamedRow]:
     """Rows without a caption under "Operating activities" and its like. The one that ends the section is its total."""
     metric = None
     for row, following in zip(table.rows, [*table.rows[1:], None], strict=True):
         metric = _activity(row) or metric
         if metric and TOTAL.fullmatch(cleaned(row.caption)):
             closes = following and _activity(following) not in (None, metric)
-            yield NamedRow(metric, INFERRED if closes else UNPROVEN, row, row.caption, row.line.start)
+            yield NamedRow(metric, INFERRED if closes else UNPROVEN, row, row.caption, row.start)
 
 
 def _activity(row: Row) -> str | None:
@@ -159,17 +160,15 @@ def _activity(row: Row) -> str | None:
 def _uncaptioned_assets(table: DatedTable) -> Iterator[NamedRow]:
     """The total that comes before any liability, and that a later row balances."""
     for index, row in enumerate(table.rows):
-        if re.search(
-            "(?i)liabilit|creditors|payable|负债", " ".join(line.text for line in (*row.above[-2:], row.line))
-        ):
+        if re.search("(?i)liabilit|creditors|payable|负债", " ".join(line.text for line in (*row.above[-2:], row))):
             return
         if index > 1 and TOTAL.fullmatch(cleaned(row.caption)) and (amounts := _amounts(table, row)):
             if any(amounts[0] < each for earlier in table.rows[:index] for each in _amounts(table, earlier)[:1]):
                 continue
             for later in table.rows[index + 2 :]:
                 if _amounts(table, later) == amounts:
-                    yield NamedRow("total_assets", INFERRED, row, row.caption, row.line.start)
-                    yield NamedRow("liabilities_and_equity", INFERRED, later, later.caption, later.line.start)
+                    yield NamedRow("total_assets", INFERRED, row, row.caption, row.start)
+                    yield NamedRow("liabilities_and_equity", INFERRED, later, later.caption, later.start)
                     return
 
 
@@ -177,7 +176,7 @@ def _amounts(table: DatedTable, row: Row) -> list[Decimal]:
     return [cell.number for cell in table.cells(row).values()]
 
 
-def _with_attribution(found: list[NamedRow], table: Table) -> list[NamedRow]:
+def _with_attribution(found: list[NamedRow], table: HeadedTable) -> list[NamedRow]:
     """Plain "net income" and "shareholders' equity" are the parent's or everyone's, as the minority's row shows."""
     place = {id(row): index for index, row in enumerate(table.rows)}
     minority = [
@@ -185,7 +184,7 @@ def _with_attribution(found: list[NamedRow], table: Table) -> list[NamedRow]:
         for index, row in enumerate(table.rows)
         if MINORITY.search(caption := cleaned(full_caption(row)[0]))
         and not re.search("including|before|liabilities|^comprehensive|综合收益|全面", caption)
-        and any(cell.value for cell in row.cells)
+        and any(cell.value for cell in row.amounts)
     ]
     metrics = {named.metric for named in found}
     result = []

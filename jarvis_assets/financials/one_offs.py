@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from jarvis_assets.documents.tables.model import Row, Scope
+from jarvis_assets.documents.blocks import Row
+from jarvis_assets.documents.tables.headed import Scope
 from jarvis_assets.financials.captions import full_caption
 from jarvis_assets.financials.classifying import Reading
 from jarvis_assets.financials.dated import DatedTable
@@ -51,18 +52,18 @@ def _listed(table: DatedTable, setting: Setting) -> Iterator[OneOff]:
         # An interim report has one column, headed only 金额.
         if (
             not table.layout
-            and len(row.cells) == 1
+            and len(row.amounts) == 1
             and calendar.months
-            and all(len(other.cells) == 1 for other in table.rows)
+            and all(len(other.amounts) == 1 for other in table.rows)
         ):
-            values = {(calendar.start(calendar.period_end, calendar.months), calendar.period_end): row.cells[0].value}
+            values = {(calendar.start(calendar.period_end, calendar.months), calendar.period_end): row.amounts[0].value}
         for (first, last), value in values.items():
             if value and first:
                 yield _one_off(table, row, start, setting, name=name, value=value, period_start=first, period_end=last)
 
 
 def _listed_name(row: Row) -> tuple[str, int]:
-    lines = [*row.above[-14:], row.line]
+    lines = [*row.above[-14:], row]
     texts = [*(line.text for line in lines[:-1]), row.caption]
     starts = [index for index, text in enumerate(texts) if _CHINESE_ITEM.match(text) or _CHINESE_END.match(text)]
     first = starts[-1] if starts else len(texts) - 1 - (not row.caption and len(texts) > 1)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from jarvis_assets.core.text import HAN
-from jarvis_assets.documents.tables.model import Row, Table
+from jarvis_assets.documents.blocks import Row
+from jarvis_assets.documents.tables.headed import HeadedTable
 from jarvis_assets.financials.captions import cleaned, full_caption
 from jarvis_assets.financials.choosing import TOTAL, NamedRow, has_discontinued
 from jarvis_assets.financials.dated import DatedTable
@@ -98,7 +99,7 @@ def _caption(row: Row) -> tuple[str, int]:
     lines = [line for line in row.above[-3:] if line.page is row.page and len(line.text) < 20]
     if lines and HAN.search(lines[0].text) and len(HAN.findall(row.caption)) < 2:
         return "".join([*(line.text for line in lines), row.caption]), lines[0].start
-    return (row.caption, row.line.start) if HAN.search(row.caption) else full_caption(row)
+    return (row.caption, row.start) if HAN.search(row.caption) else full_caption(row)
 
 
 def _kinds(text: str) -> tuple[str, ...]:
@@ -113,16 +114,16 @@ def _part(text: str) -> str | None:
 
 
 def _is_per_share_sized(row: Row, table: DatedTable) -> bool:
-    cells = [cell for cell in table.cells(row).values() or row.cells if cell.value]
+    cells = [cell for cell in table.cells(row).values() or row.amounts if cell.value]
     fractional = any(cell.step < 1 for cell in cells)
     whole_cents = not fractional and bool(cells and in_cents(row, table))
     return (fractional or whole_cents) and all(cell.step < 1 or abs(cell.number) < 10_000 for cell in cells)
 
 
-def in_cents(row: Row, table: Table) -> bool | None:
+def in_cents(row: Row, table: HeadedTable) -> bool | None:
     """None if nothing says. By the nearest word on the unit, in the row, just above it or in the heading."""
     at = next(at for at, other in enumerate(table.rows) if other is row)
-    block = [line for each in table.rows[max(0, at - 6) : at + 1] for line in (*each.above[-8:], each.line)]
+    block = [line for each in table.rows[max(0, at - 6) : at + 1] for line in (*each.above[-8:], each)]
     for line in reversed(block):
         if _CENTS.search(re.sub("(?i)per cent", "", line.text)):
             return True
@@ -131,15 +132,15 @@ def in_cents(row: Row, table: Table) -> bool | None:
     return any(_CENTS.search(line.text) and re.search("(?i)per share", line.text) for line in table.head) or None
 
 
-def share_counts(tables: Sequence[Table]) -> list[list[Decimal]]:
+def share_counts(tables: Sequence[HeadedTable]) -> list[list[Decimal]]:
     """The rows that may be an average number of shares, in whatever unit."""
     return [
-        [cell.number for cell in row.cells if cell.number > 0]
+        [cell.number for cell in row.amounts if cell.number > 0]
         for table in tables
         for at, row in enumerate(table.rows)
         if any(
             _AVERAGE_SHARES.search(line.text)
             for each in table.rows[max(0, at - 1) : at + 1]
-            for line in (*each.above[-2:], each.line)
+            for line in (*each.above[-2:], each)
         )
     ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from jarvis_assets.documents.tables.model import Cell, Row
+from jarvis_assets.documents.blocks import Amount, Row
 from jarvis_assets.financials.captions import full_caption, metric_named
 from jarvis_assets.financials.dated import DatedTable
 from jarvis_assets.financials.records import Figure, Unit
@@ -31,7 +31,7 @@ def _quarters(row: Row, order: list[int], years: list[Figure], power: int, setti
     named = metric_named(caption)
     metrics = {named.metric, named.metric.replace("net_profit", "net_income")} if named else set()
     for year in (year for year in years if year.metric in metrics):
-        runs = (row.cells[at : at + 4] for at in range(len(row.cells) - 3))
+        runs = (row.amounts[at : at + 4] for at in range(len(row.amounts) - 3))
         cells = next((run for run in runs if _add_up(run, year, power)), ())
         for number, cell in zip(order, cells, strict=False):
             end = setting.calendar.earlier(year.period_end, 12 - 3 * number)
@@ -44,7 +44,7 @@ def _quarters(row: Row, order: list[int], years: list[Figure], power: int, setti
             yield year.model_copy(update=setting.printed(row, start) | amount | dates | history)
 
 
-def _add_up(cells: tuple[Cell, ...], year: Figure, power: int) -> bool:
+def _add_up(cells: tuple[Amount, ...], year: Figure, power: int) -> bool:
     slack = 2 * max(cell.step for cell in cells).scaleb(power)
     gap = abs(sum((cell.number for cell in cells), Decimal(0)).scaleb(power) - year.value)
     return all(cell.value and not cell.percent for cell in cells) and gap <= slack < abs(year.value) / 100

@@ -6,7 +6,7 @@ keeps out segments, subsidiaries, pro forma figures and percentages that carry t
 
 from datetime import date
 
-from jarvis_assets.documents.tables.model import Scope
+from jarvis_assets.documents.tables.headed import Scope
 from jarvis_assets.financials.checks import agree, checked, doubt_about
 from jarvis_assets.financials.classifying import Reading, Standing
 from jarvis_assets.financials.metrics import catalogue
@@ -63,7 +63,7 @@ def _belied(reading: Reading, unread: Reading, known: dict[Key, Figure]) -> bool
         return False
     printed = [
         {abs(cell.number) for cell in reading.table.cells(named.row).values()}
-        & {abs(cell.number) for cell in unread.rows[metric].row.cells}
+        & {abs(cell.number) for cell in unread.rows[metric].row.amounts}
         for metric, named in reading.rows.items()
         if metric in unread.rows
     ]

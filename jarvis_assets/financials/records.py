@@ -5,7 +5,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 from jarvis_assets.core.records import Record
-from jarvis_assets.documents.tables.model import Scope
+from jarvis_assets.documents.tables.headed import Scope
 
 
 class Unit(StrEnum):

@@ -5,9 +5,9 @@ from itertools import combinations
 from math import log
 from statistics import median
 
-from jarvis_assets.documents.tables.model import Cell
+from jarvis_assets.documents.blocks import Amount
 
-Rows = Sequence[Sequence[Cell]]
+Rows = Sequence[Sequence[Amount]]
 MOST_ROWS = 0.7
 """Counts of shares are not translated, and amounts per share are not added up."""
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from jarvis_assets.core.text import HAN
-from jarvis_assets.documents.tables.model import Row
+from jarvis_assets.documents.blocks import Row
 from jarvis_assets.financials.captions import full_caption
 from jarvis_assets.financials.dated import DatedTable
 from jarvis_assets.financials.records import Figure
@@ -22,8 +22,12 @@ def revenue_by_column(
 ) -> Iterator[tuple[Row, Figure, dict[str, Decimal]]]:
     """Each such row, the revenue that it splits, and the parts by name."""
     for row in table.rows:
-        if len(row.cells) > 2 and _REVENUE.search(full_caption(row)[0]) and not any(cell.percent for cell in row.cells):
-            *parts, total = row.cells
+        if (
+            len(row.amounts) > 2
+            and _REVENUE.search(full_caption(row)[0])
+            and not any(cell.percent for cell in row.amounts)
+        ):
+            *parts, total = row.amounts
             adds_up = abs(sum(part.number for part in parts) - total.number) <= total.step * len(parts) / 2
             whole = [
                 each for each in revenues if abs(total.number.scaleb(power) - each.value) < total.step.scaleb(power)

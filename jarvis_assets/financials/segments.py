@@ -7,7 +7,7 @@ from itertools import count
 from typing import NamedTuple
 
 from jarvis_assets.core.text import HAN
-from jarvis_assets.documents.tables.model import Cell, Row
+from jarvis_assets.documents.blocks import Amount, Row
 from jarvis_assets.financials.captions import cleaned, full_caption, metric_named
 from jarvis_assets.financials.columns import Column
 from jarvis_assets.financials.dated import DatedTable
@@ -45,7 +45,7 @@ MOST_PARTS = 30
 class _Part(NamedTuple):
     row: Row
     name: str
-    cells: dict[Column, Cell]
+    cells: dict[Column, Amount]
 
 
 def segments_of(tables: list[DatedTable], figures: list[Figure], setting: Setting) -> list[Segment]:
@@ -87,7 +87,7 @@ def _templated(
     for table, row, axis in _rows_by_axis(tables):
         name = _chinese_name(row)
         scale = Decimal(1).scaleb(setting.power_in(table))
-        values = [cell.value for cell in row.cells] + [None] * 5
+        values = [cell.value for cell in row.amounts] + [None] * 5
         if (
             not name
             or _SUBTOTAL.search(name)
@@ -104,11 +104,11 @@ def _templated(
                 facts.append((1, {"revenue": values[2] * scale}))
         elif values[1] is not None and _is_percent_of(values[2], values[0] - values[1], values[0]):
             # The change in margin, last in the row, often wraps onto the next line.
-            whole = len(row.cells) == 6 or (len(row.cells) == 5 and _WRAPPED_CHANGE.match(row.page.text, row.end))
+            whole = len(row.amounts) == 6 or (len(row.amounts) == 5 and _WRAPPED_CHANGE.match(row.page.text, row.end))
             changes: dict[str, object] = {"growth_pct": values[3], "margin_change_points": values[5]} if whole else {}
             place: dict[str, object] = {
                 "margin_page": row.page.number,
-                "margin_start": row.line.start,
+                "margin_start": row.start,
                 "margin_end": row.end,
             }
             facts.append(
@@ -135,7 +135,7 @@ def _rows_by_axis(tables: list[DatedTable]) -> Iterator[tuple[DatedTable, Row, s
                     axis, page = _AXES[marker[1]], row.page.number
                 elif _AFTER_SEGMENTS.search(text) and len(text) < 40:
                     axis = None
-            if axis and row.page.number - page <= 1 and len(row.cells) >= 3:
+            if axis and row.page.number - page <= 1 and len(row.amounts) >= 3:
                 yield table, row, axis
 
 
@@ -184,7 +184,7 @@ def _summing_to_revenue(
     seen: set[frozenset[Decimal | None]] = set()
     for at, table in enumerate(tables):
         for index, row in enumerate(table.rows):
-            places = _revenue_places(row, setting.power_in(table), revenues) if len(row.cells) > 1 else {}
+            places = _revenue_places(row, setting.power_in(table), revenues) if len(row.amounts) > 1 else {}
             parts = _parts(table, index, places) if len(places) >= 2 else []
             amounts = frozenset(
                 part.cells[max(places, key=lambda column: (column.end, column.months))].value for part in parts
@@ -217,11 +217,11 @@ def _breakdown(
                 )
 
 
-def _revenue_places(row: Row, power: int, revenues: list[Figure]) -> dict[Column, Cell]:
+def _revenue_places(row: Row, power: int, revenues: list[Figure]) -> dict[Column, Amount]:
     """The numbers themselves say which column is which period, however wide the heading."""
-    places: dict[Column, Cell] = {}
+    places: dict[Column, Amount] = {}
     least = min((figure.value for figure in revenues), default=Decimal(0)) / 2
-    for index, cell in enumerate(row.cells):
+    for index, cell in enumerate(row.amounts):
         if not cell.value or cell.percent or cell.value.scaleb(power) < least:
             continue
         value, step = cell.value.scaleb(power), cell.step.scaleb(power)
@@ -231,12 +231,12 @@ def _revenue_places(row: Row, power: int, revenues: list[Figure]) -> dict[Column
     return places if len({(column.end, column.months) for column in places}) == len(places) else {}
 
 
-def _parts(table: DatedTable, index: int, total: dict[Column, Cell]) -> list[_Part]:
+def _parts(table: DatedTable, index: int, total: dict[Column, Amount]) -> list[_Part]:
     """The rows above a total that add up to it, without subtotals."""
     parts: list[_Part] = []
-    width = len(table.rows[index].cells)
+    width = len(table.rows[index].amounts)
     for row in reversed(table.rows[max(0, index - MOST_PARTS) : index]):
-        cells = dict(enumerate(row.cells[-width:])) if len(row.cells) >= width else table.placed(row)
+        cells = dict(enumerate(row.amounts[-width:])) if len(row.amounts) >= width else table.placed(row)
         name = _name(row)
         if any(column.index not in cells or cells[column.index].percent for column in total) or _SUBTOTAL.search(
             name.lower()
@@ -302,6 +302,6 @@ def _profit(place: tuple[DatedTable, Row] | None, column: Column, setting: Setti
     return {
         "operating_profit": Decimal(f"{profit:f}"),
         "margin_page": row.page.number,
-        "margin_start": row.line.start,
+        "margin_start": row.start,
         "margin_end": row.end,
     }

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from jarvis_assets.documents.tables.model import Scope
+from jarvis_assets.documents.tables.headed import Scope
 from jarvis_assets.financials.captions import full_caption
 from jarvis_assets.financials.classifying import Reading
 from jarvis_assets.financials.records import StatementLine

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
+from jarvis_assets.documents.blocks import Amount, Row
+from jarvis_assets.documents.tables.headed import Scope
 from jarvis_assets.documents.tables.headings import power_of
-from jarvis_assets.documents.tables.model import Cell, Row, Scope
 from jarvis_assets.financials.captions import speaks_only_of_loss
 from jarvis_assets.financials.choosing import NamedRow
 from jarvis_assets.financials.classifying import Reading
@@ -32,7 +33,7 @@ class Setting:
 
     def printed(self, row: Row, start: int | None = None) -> dict[str, object]:
         """The fields that say where a row stands."""
-        start = row.line.start if start is None else start
+        start = row.start if start is None else start
         return {
             "company": self.filing.company,
             "file": self.filing.file,
@@ -70,7 +71,7 @@ def _row_figures(reading: Reading, named: NamedRow, setting: Setting) -> Iterato
     if metric.unit is not Unit.PERCENT and any(cell.percent for cell in cells.values()):
         return
     # A sheet stores 12% as 0.12, so a bare fraction could be either.
-    marked = "%" in named.row.line.text or "%" in named.caption
+    marked = "%" in named.row.text or "%" in named.caption
     if metric.unit is Unit.PERCENT and not marked and all(abs(cell.number) < Decimal("0.5") for cell in cells.values()):
         return
     scale = Decimal(1).scaleb(_power(named, table, setting))
@@ -120,7 +121,7 @@ def own_power(named: NamedRow) -> int | None:
     """Of a unit in the row's cells, in brackets after its caption, or in a column of units."""
     unit = re.search(r"(?:\([^()]*\)|\|[^|]*)$", named.caption.strip())
     printed = power_of(unit[0].replace(" ", "").replace("|", "(")) if unit else None
-    return next((cell.power for cell in named.row.cells if cell.power is not None), printed)
+    return next((cell.power for cell in named.row.amounts if cell.power is not None), printed)
 
 
 def costs_are_negative(reading: Reading) -> bool:
@@ -133,7 +134,7 @@ def costs_are_negative(reading: Reading) -> bool:
     return sum(costs) < 0
 
 
-def _sign(reading: Reading, named: NamedRow, cells: list[Cell]) -> int:
+def _sign(reading: Reading, named: NamedRow, cells: list[Amount]) -> int:
     convention = catalogue().metrics[named.metric].sign
     if convention == "result":
         unsigned = all(cell.number >= 0 for cell in cells) and not _signs_its_results(reading, named)
@@ -170,7 +171,7 @@ def _sign_between(reading: Reading, total: str, part: NamedRow, remainder: str) 
     return None if not fall else 1 if fall > 0 else -1
 
 
-def _confirmed_by_growth(table: DatedTable, row: Row, cells: dict[Column, Cell]) -> list[Column]:
+def _confirmed_by_growth(table: DatedTable, row: Row, cells: dict[Column, Amount]) -> list[Column]:
     change = table.placed(row).get(table.layout.growth) if table.layout and table.layout.growth else None
     pair = sorted((column for column in cells if column.restated is not False), key=lambda column: column.end)[-2:]
     return pair if change and len(pair) == 2 and grew_by(cells[pair[1]], cells[pair[0]], change) else []

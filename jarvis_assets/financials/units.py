@@ -105,7 +105,7 @@ def _is_in_whole_units(reading: Reading, nothing_is_scaled: bool) -> bool:
     if amounts and min(abs(value) for value, _ in amounts) >= LARGE:
         return True
     heading = "\n".join(line.text for line in reading.table.above[-10:])
-    signed = currency_of(f"{heading} {reading.table.rows[0].line.text} {reading.table.rows[-1].line.text}")
+    signed = currency_of(f"{heading} {reading.table.rows[0].text} {reading.table.rows[-1].text}")
     in_tenths = any(step == Decimal("0.1") for _, step in amounts)
     said = _IN_WHOLE_UNITS.search(heading) or (nothing_is_scaled and signed)
     return bool(said) and not in_tenths and not _HINTS_AT_SCALE.search(heading)

@@ -8,8 +8,8 @@ from jarvis_assets.core.ids import content_id
 from jarvis_assets.core.records import EvidenceChunk, Source
 from jarvis_assets.documents.document import Document, Page
 from jarvis_assets.documents.tables.finding import tables_of
+from jarvis_assets.documents.tables.headed import HeadedTable
 from jarvis_assets.documents.tables.lines import lines_of
-from jarvis_assets.documents.tables.model import Table
 from jarvis_assets.retrieval.splitting import split_spans
 
 LONGEST_PASSAGE = 2000
@@ -25,17 +25,17 @@ class Passage:
 
 
 def cut_passages(document: Document) -> Iterator[Passage]:
-    rows_on: dict[int, list[tuple[int, Table]]] = defaultdict(list)
+    rows_on: dict[int, list[tuple[int, HeadedTable]]] = defaultdict(list)
     for table in tables_of(lines_of(document)):
         for row in table.rows:
-            rows_on[row.page.number].append((row.line.start, table))
+            rows_on[row.page.number].append((row.start, table))
     for page in document.pages:
         for start, end in split_spans(page.text, LONGEST_PASSAGE - _LONGEST_HEAD):
             first = next((table for at, table in rows_on[page.number] if start <= at < end), None)
             yield Passage(page, page.text[start:end], _head_above(first, page, start) if first else ())
 
 
-def _head_above(table: Table, page: Page, start: int) -> tuple[str, ...]:
+def _head_above(table: HeadedTable, page: Page, start: int) -> tuple[str, ...]:
     """The lines nearest the rows matter most, so a head that is too long loses its beginning."""
     kept: list[str] = []
     room = _LONGEST_HEAD

@@ -4,9 +4,10 @@ import re
 from decimal import Decimal
 
 from jarvis_assets.core.quantities import PERCENT
+from jarvis_assets.documents.blocks import Amount
+from jarvis_assets.documents.tables.headed import HeadedTable
 from jarvis_assets.documents.tables.headings import currency_of, power_of
 from jarvis_assets.documents.tables.lines import POWERS
-from jarvis_assets.documents.tables.model import Cell, Table
 from jarvis_assets.verification.companies import Company
 from jarvis_assets.verification.periods import Span
 from jarvis_assets.verification.rows import NamedRow, caption_of
@@ -21,7 +22,9 @@ _COUNTED = re.compile(r"(?:\(|单位:)(百万|[千万亿])?(?![美港]?元|[百�
 _LARGEST_RATE = 1000
 
 
-def entry_of(company: Company, table: Table, named: NamedRow, cell: Cell, span: Span, column: str = "") -> Entry:
+def entry_of(
+    company: Company, table: HeadedTable, named: NamedRow, cell: Amount, span: Span, column: str = ""
+) -> Entry:
     name = f"{named.name} {column}"
     is_small = abs(cell.number) < _LARGEST_RATE and (cell.step < 1 or "%" in name)
     if cell.percent or (is_small and _RATE.search(name)) or "(%)" in name:
@@ -35,7 +38,7 @@ def entry_of(company: Company, table: Table, named: NamedRow, cell: Cell, span: 
     elif power is None and (counted or is_count or is_per_share):
         power = POWERS.get(counted[1], 0) if counted else 0
     scale = Decimal(1).scaleb(power if power is not None else table.power or 0)
-    currency = currency or currency_of(named.row.line.text, company.dollar) or (None if is_count else table.currency)
+    currency = currency or currency_of(named.row.text, company.dollar) or (None if is_count else table.currency)
     is_money = (currency or (not is_count and (table.power is not None or is_per_share))) and not _SHARES.search(name)
     unit = (currency or company.currency) if is_money else None
     unknown = power is None and table.power is None

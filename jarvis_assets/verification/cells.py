@@ -7,10 +7,11 @@ from dataclasses import replace
 from functools import cached_property
 
 from jarvis_assets.core.quantities import PERCENT
+from jarvis_assets.documents.blocks import Amount, Row
 from jarvis_assets.documents.document import Document
 from jarvis_assets.documents.tables.finding import tables_of
+from jarvis_assets.documents.tables.headed import HeadedTable, Scope
 from jarvis_assets.documents.tables.lines import lines_of
-from jarvis_assets.documents.tables.model import Cell, Row, Scope, Table
 from jarvis_assets.financials.dated import DatedTable
 from jarvis_assets.financials.filing import calendar_of
 from jarvis_assets.financials.metrics import catalogue
@@ -108,11 +109,13 @@ class TableReader:
                         signed_by=f"{name if own else section} {column}",
                     )
 
-    def _by_head(self, table: Table, named: NamedRow, heads: Sequence[Head], width: int) -> dict[str, list[Entry]]:
+    def _by_head(
+        self, table: HeadedTable, named: NamedRow, heads: Sequence[Head], width: int
+    ) -> dict[str, list[Entry]]:
         columns: dict[str, list[Entry]] = defaultdict(list)
         whens = {when for _, _, when in find_periods(folded(caption_of(table))) if when.year}
         understood = whens.pop() if len(whens) == 1 else None
-        cells = named.row.cells
+        cells = named.row.amounts
         # A Chinese row's last cell, a change in points on several lines, is not always read with it.
         ends_in_change = has_han(named.name) and heads[-1].aspect == Aspect.CHANGE
         is_full = len(cells) == width or (ends_in_change and abs(len(cells) - width) == 1 and width > 4)
@@ -161,13 +164,13 @@ class TableReader:
 
     def _listed(self, table: DatedTable, named: NamedRow) -> list[Entry]:
         """A list of single values is of the period that its caption names, or else of the filing's own."""
-        if len(named.row.cells) != 1 or any(len(other.cells) > 1 for other in table.rows[:3]):
+        if len(named.row.amounts) != 1 or any(len(other.amounts) > 1 for other in table.rows[:3]):
             return []
         whens = {when for _, _, when in find_periods(folded(caption_of(table))) if when.year} or {self._company.now}
         span = self._company.span_of(whens.pop()) if len(whens) == 1 else None
         column = PERCENT if "% of" in caption_of(table) else ""
         return (
-            [replace(entry_of(self._company, table, named, named.row.cells[0], span, column), assumed=True)]
+            [replace(entry_of(self._company, table, named, named.row.amounts[0], span, column), assumed=True)]
             if span
             else []
         )
@@ -197,7 +200,7 @@ def _only_reconciles(label: frozenset[str], name: str) -> bool:
     return is_balance or "gain" in name.lower()
 
 
-def _is_growth(change: Cell, current: Entry, base: Entry) -> bool:
+def _is_growth(change: Amount, current: Entry, base: Entry) -> bool:
     """The column of changes may hold differences, or growth in constant currency."""
     if current.amount * base.amount <= 0 or current.unit == PERCENT or current.span.end <= base.span.end:
         return False
@@ -206,4 +209,4 @@ def _is_growth(change: Cell, current: Entry, base: Entry) -> bool:
 
 
 def _quote(row: Row) -> str:
-    return row.page.text[row.line.start : row.end]
+    return row.page.text[row.start : row.end]

@@ -9,7 +9,7 @@ from functools import reduce
 from itertools import product
 
 from jarvis_assets.core.quantities import PERCENT, plain_number
-from jarvis_assets.documents.tables.model import Scope
+from jarvis_assets.documents.tables.headed import Scope
 from jarvis_assets.financials.metrics import catalogue
 from jarvis_assets.financials.records import EarlierValue, Figure, Financials, Unit
 from jarvis_assets.verification.companies import Company

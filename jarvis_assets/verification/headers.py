@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from statistics import mode
 
+from jarvis_assets.documents.blocks import Amount
+from jarvis_assets.documents.tables.headed import HeadedTable
 from jarvis_assets.documents.tables.headings import is_sentence
-from jarvis_assets.documents.tables.model import Cell, Table
 from jarvis_assets.retrieval.terms import has_han
 from jarvis_assets.verification.periods import When, find_periods
 from jarvis_assets.verification.series import Aspect
@@ -45,15 +46,15 @@ class Head:
     assumed: bool = False
 
 
-def heads_of(table: Table, is_name: Callable[[str], bool]) -> tuple[list[Head], int]:
+def heads_of(table: HeadedTable, is_name: Callable[[str], bool]) -> tuple[list[Head], int]:
     """With the width of a full row. There are no heads unless the names fit the cells exactly."""
     bordered = any("|" in line.text for line in table.above[-_HEADER_LINES:])
-    widths = [len(row.cells) for row in table.rows[:6]]
-    width = max(len(row.cells) for row in table.rows) if bordered else mode(sorted(widths, reverse=True))
+    widths = [len(row.amounts) for row in table.rows[:6]]
+    width = max(len(row.amounts) for row in table.rows) if bordered else mode(sorted(widths, reverse=True))
     lines = [line.text for line in table.above]
     opening = [at + 1 for at, text in enumerate(lines) if (is_sentence(text) and "|" not in text) or "单位:" in text]
     lines = lines[max(opening, default=0) :]
-    full = [row.cells for row in table.rows if len(row.cells) == width]
+    full = [row.amounts for row in table.rows if len(row.amounts) == width]
     if width < 2:
         return [], width
     if bordered:
@@ -76,7 +77,7 @@ def _head(index: int, text: str, when: When | None = None) -> Head:
     return Head(index, _NO_NAME.sub("", name.strip()), when, aspect)
 
 
-def _chinese(lines: Sequence[str], rows: Sequence[Sequence[Cell]]) -> list[Head]:
+def _chinese(lines: Sequence[str], rows: Sequence[Sequence[Amount]]) -> list[Head]:
     """The last lines may be the first row's label, so the names end at the last that is a column's."""
     names, width = [name for name in _unwrapped(lines) if not _SECOND_LINE.match(name)], len(rows[0])
     while names and not _is_column(names[-1]):
@@ -120,7 +121,7 @@ def _is_cut(name: str, rest: str, *, is_alone: bool) -> bool:
     return not _is_column(name) or bool(_GOES_ON.match(rest)) or is_comparison or is_dated
 
 
-def _adds_up(last_name: str, rows: Sequence[Sequence[Cell]]) -> bool:
+def _adds_up(last_name: str, rows: Sequence[Sequence[Amount]]) -> bool:
     """A total in the last column, under that name, shows that the names are in their places."""
     return bool(_TOTAL.search(last_name)) and any(
         last.number and abs(sum(cell.number for cell in parts) - last.number) <= 2 * last.step for *parts, last in rows
@@ -163,7 +164,7 @@ def _inheriting(heads: Sequence[Head]) -> list[Head]:
     return result
 
 
-def _suits(head: Head, rows: Sequence[Sequence[Cell]]) -> bool:
+def _suits(head: Head, rows: Sequence[Sequence[Amount]]) -> bool:
     """Names that slipped by a column put a percentage under an amount's name, or the reverse."""
     cells = [row[head.index] for row in rows if not row[head.index].nil]
     if head.aspect == Aspect.CHANGE and "%" not in head.name:
@@ -173,7 +174,7 @@ def _suits(head: Head, rows: Sequence[Sequence[Cell]]) -> bool:
     return 2 * sum(cell.percent for cell in cells) <= len(cells)
 
 
-def _years_first(lines: Sequence[str], rows: Sequence[Sequence[Cell]]) -> list[Head]:
+def _years_first(lines: Sequence[str], rows: Sequence[Sequence[Amount]]) -> list[Head]:
     """A year for each cell, or two and then columns that the arithmetic shows to be the change between them."""
     dated = ([when for when in _periods(text) if when.year] for text in (*reversed(lines), " ".join(lines)))
     whens = next((found for found in dated if len(found) > 1), [])
@@ -186,12 +187,12 @@ def _years_first(lines: Sequence[str], rows: Sequence[Sequence[Cell]]) -> list[H
     return [Head(at, "", when.shaped_like(shape) if shape else when, assumed=True) for at, when in enumerate(whens)]
 
 
-def _is_change(current: Cell, base: Cell, change: Cell) -> bool:
+def _is_change(current: Amount, base: Amount, change: Amount) -> bool:
     gap = abs(current.number - base.number)
     return any(abs(abs(change.number) - size) <= change.step for size in (gap, gap / abs(base.number) * 100))
 
 
-def _capitalised(lines: Sequence[str], rows: Sequence[Sequence[Cell]], is_name: Callable[[str], bool]) -> list[Head]:
+def _capitalised(lines: Sequence[str], rows: Sequence[Sequence[Amount]], is_name: Callable[[str], bool]) -> list[Head]:
     """Without borders, a name starts at a capital letter, unless the file's prose has the words together."""
     plain = [text for line in lines if (text := " ".join(_UNIT.sub(" ", line).split()))]
     dated = [[text] for text in plain if _periods(text)]

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from jarvis_assets.core.sentences import sentence_spans
+from jarvis_assets.documents.blocks import Row
 from jarvis_assets.documents.tables.column_words import heading_of
+from jarvis_assets.documents.tables.headed import HeadedTable
 from jarvis_assets.documents.tables.headings import is_sentence
-from jarvis_assets.documents.tables.model import Row, Table
 from jarvis_assets.financials.captions import full_caption
 from jarvis_assets.retrieval.terms import has_han
 from jarvis_assets.verification.headers import Head, is_chinese_header
@@ -26,7 +27,7 @@ class NamedRow:
     """The period that it or its subheading names, in a table that is dated down the side."""
 
 
-def under_own_headers(table: Table) -> list[Table]:
+def under_own_headers(table: HeadedTable) -> list[HeadedTable]:
     """Chinese reports run tables together, with nothing between them but the next one's header."""
     parts = [replace(table, rows=[])]
     for row in table.rows:
@@ -38,7 +39,7 @@ def under_own_headers(table: Table) -> list[Table]:
     return parts
 
 
-def caption_of(table: Table) -> str:
+def caption_of(table: HeadedTable) -> str:
     """The title and header, from the sentence that introduces the table on."""
     lines = [line.text for line in table.above[-_CAPTION_LINES:]]
     last = max((at for at, text in enumerate(lines) if is_sentence(text) and "□" not in text), default=None)
@@ -48,7 +49,7 @@ def caption_of(table: Table) -> str:
     return " ".join([lines[last][start:], *lines[last + 1 :]])
 
 
-def named_rows(table: Table, heads: Sequence[Head]) -> Iterator[NamedRow]:
+def named_rows(table: HeadedTable, heads: Sequence[Head]) -> Iterator[NamedRow]:
     """Each row with its whole label, which may have wrapped, and the subheading that it stands under."""
     section, when = "", None
     for row in table.rows:
@@ -56,7 +57,7 @@ def named_rows(table: Table, heads: Sequence[Head]) -> Iterator[NamedRow]:
         taken = [line.text for line in row.above if line.page is row.page and line.start >= start]
         if any(re.search(r"20\d\d ?年|^项 ?目|单位:", text) or is_chinese_header(text) for text in taken):
             # It ran on into the header.
-            name, start = row.caption, row.line.start
+            name, start = row.caption, row.start
         above = [line.text for line in row.above if line.page is not row.page or line.start < start]
         is_first = row is table.rows[0]
         if above:

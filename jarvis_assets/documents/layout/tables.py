@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 
-from jarvis_assets.documents.blocks import Block, Cell, Table
+from jarvis_assets.documents.blocks import Block, Cell, Row, Table
 from jarvis_assets.documents.layout.geometry import Box, Fragment, bounds
 from jarvis_assets.documents.layout.lines import lines_of, paragraphs_of, wraps
 from jarvis_assets.documents.structure.markers import marker_of
@@ -110,11 +110,12 @@ class RuledTable:
         for area in self._all:
             first = min(bisect_right(rules, area.left) - 1, width - 1)
             blocks: list[Block] = [*paragraphs_of(area.lines, area.right - _PADDING_POINTS)]
-            rows[area.first_row][first].blocks += blocks + [inner.table() for inner in area.inner]
+            own = rows[area.first_row][first]
+            own.blocks = [*own.blocks, *blocks, *(inner.table() for inner in area.inner)]
             for row in rows[area.first_row + 1 : area.last_row + 1]:
                 for cell in row[first : bisect_right(rules, area.right) - 1]:
                     cell.merged_above = True
-        return Table(rows)
+        return Table(list(map(Row, rows)))
 
 
 def _is_merged(above: _Area, area: _Area, leading: bool) -> bool:

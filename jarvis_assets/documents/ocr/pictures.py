@@ -1,12 +1,12 @@
 """Scanned pages and pictures: which are worth the cost of OCR, and what to list when one goes unread."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from jarvis_assets.core.ids import digest_of
 from jarvis_assets.documents import limits
-from jarvis_assets.documents.blocks import Block, Paragraph, Picture, Table, Unread
+from jarvis_assets.documents.blocks import Block, Paragraph, Picture, Row, Table, Unread
 from jarvis_assets.documents.layout.blocks import blocks_of
 from jarvis_assets.documents.layout.geometry import PageLayout
 from jarvis_assets.documents.limits import Unreadable
@@ -148,13 +148,14 @@ def _undecodable(picture: Picture) -> Unread:
     return Unread(gap_reason("small_picture" if small else "picture_unreadable"), material=not small)
 
 
-def _placed(blocks: list[Block], aside: str, page: int | None) -> list[Block]:
+def _placed(blocks: Iterable[Block], aside: str, page: int | None) -> list[Block]:
     """Copies that say which picture they came from. The same picture may stand in several places."""
     placed: list[Block] = []
     for block in blocks:
         if isinstance(block, Table):
-            rows = [[replace(cell, blocks=_placed(cell.blocks, aside, page)) for cell in row] for row in block.rows]
-            placed.append(Table(rows))
+            rows = (row.cells for row in block.rows)
+            copies = ([replace(cell, blocks=_placed(cell.blocks, aside, page)) for cell in row] for row in rows)
+            placed.append(Table(list(map(Row, copies))))
         elif isinstance(block, Paragraph | Unread):
             placed.append(replace(block, aside=aside, page=page))
     return placed

@@ -5,18 +5,17 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from jarvis_assets.core.characters import as_seen
-from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Table
+from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Row, Table
 from jarvis_assets.documents.plain_text import with_tables
 from jarvis_assets.documents.structure.markers import DIVISIONS, marker_of
 
 _SENTENCE = re.compile("[。；]$")
 _PROSE_SHARE = 0.2
-_Row = list[Cell]
 
 
 def as_document(sheet: Table) -> list[Block]:
     """A sheet of figures or of goods stays one table, with the titles and labels among its rows."""
-    texts = [[text for cell in row if (text := _text(cell))] for row in sheet.rows]
+    texts = [[text for cell in row.cells if (text := _text(cell))] for row in sheet.rows]
     filled = list(filter(None, texts))
     if all(len(row) == 1 or (len(row) == 2 and row[0].isdecimal()) for row in filled[1:]):
         numbered = any(len(row) == 2 and _is_chapter(row[1]) for row in filled)
@@ -27,13 +26,13 @@ def as_document(sheet: Table) -> list[Block]:
     if sentences <= _PROSE_SHARE * len(filled) and not any(_is_chapter(row[0]) for row in filled):
         return [sheet]
     for number, row in enumerate(sheet.rows, 1):
-        for paragraph in _paragraphs(row):
+        for paragraph in _paragraphs(row.cells):
             paragraph.sheet_row = number
-    rows = [row[-1:] if numbered and len(own) > 1 else row for row, own in zip(sheet.rows, texts, strict=True)]
+    rows = [row.cells[-1 if numbered and len(own) > 1 else 0 :] for row, own in zip(sheet.rows, texts, strict=True)]
     return list(_blocks(list(_chapters_apart(rows))))
 
 
-def _paragraphs(row: _Row) -> list[Paragraph]:
+def _paragraphs(row: list[Cell]) -> list[Paragraph]:
     return [block for cell in row for block in cell.blocks if isinstance(block, Paragraph)]
 
 
@@ -45,7 +44,7 @@ def _is_chapter(text: str) -> bool:
     return text.startswith("第") and (marker := marker_of(text)) is not None and marker.scheme in DIVISIONS
 
 
-def _chapters_apart(rows: list[_Row]) -> Iterator[_Row]:
+def _chapters_apart(rows: list[list[Cell]]) -> Iterator[list[Cell]]:
     """A first column that names each row's chapter gives the headings."""
     chapter = ""
     for row in rows:
@@ -58,7 +57,7 @@ def _chapters_apart(rows: list[_Row]) -> Iterator[_Row]:
         yield row
 
 
-def _blocks(rows: list[_Row]) -> Iterator[Block]:
+def _blocks(rows: list[list[Cell]]) -> Iterator[Block]:
     spans = [[column for column, cell in enumerate(row) if cell.blocks or cell.merged_above] for row in rows]
     kinds: list[bool | None] = []
     left = 0
@@ -76,6 +75,6 @@ def _blocks(rows: list[_Row]) -> Iterator[Block]:
         _, run, used = zip(*group, strict=True)
         if tabular:
             first, last = min(span[0] for span in used), max(span[-1] for span in used)
-            yield Table([row[first : last + 1] for row in run])
+            yield Table([Row(row[first : last + 1]) for row in run])
         else:
             yield from with_tables(paragraph for row in run for paragraph in _paragraphs(row))

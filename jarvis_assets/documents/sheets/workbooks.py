@@ -12,7 +12,7 @@ from lxml import etree
 
 from jarvis_assets.documents import limits
 from jarvis_assets.documents.archives import ZIP_ERRORS
-from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Picture, Table, Unread, text_cell
+from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Picture, Row, Table, Unread
 from jarvis_assets.documents.limits import Unreadable, require_within
 from jarvis_assets.documents.sheets.appearance import (
     Address,
@@ -91,7 +91,7 @@ def _sheet(sheet: python_calamine.CalamineSheet, look: SheetLook) -> list[Block]
                 row[x] = ""
     table = _table(rows)
     for below, columns in merges:
-        for cell in (cell for cells in table.rows[below] for cell in cells[columns]):
+        for cell in (cell for row in table.rows[below] for cell in row.cells[columns]):
             cell.merged_above = True
     return [Paragraph(sheet.name, level=1, opens_page=True), *as_document(table), *hidden_gaps(" ".join(hidden))]
 
@@ -148,8 +148,11 @@ def _table(rows: list[list[str]]) -> Table:
     width = max((column for row in rows for column, text in enumerate(row, 1) if text.strip()), default=0)
     require_within(width, limits.COLUMNS, "too_many_columns")
     require_within(width * len(rows), limits.CELLS, "too_many_cells")
-    cells: list[list[Cell]] = [[text_cell(text) for text in row[:width]] if any(row) else [] for row in rows]
-    return Table(cells, sheet=True)
+    return Table([Row([_cell(text) for text in row[:width]] if any(row) else []) for row in rows], sheet=True)
+
+
+def _cell(text: str) -> Cell:
+    return Cell([Paragraph(line) for line in map(str.strip, text.splitlines()) if line])
 
 
 def _text(value: object, look: SheetLook, at: Address) -> str:

@@ -65,10 +65,10 @@ class _Flattening:
 
     def _table(self, table: Table, frames: tuple[Frame, ...]) -> Iterator[Line | Unread]:
         number = next(self._table_numbers)
-        width = max(map(len, table.rows), default=0)
+        width = max((len(row.cells) for row in table.rows), default=0)
         self._cells += width * len(table.rows)
         require_within(self._cells, limits.CELLS, "too_many_cells")
-        for row, cells in enumerate(table.rows, 1):
+        for row, cells in enumerate((row.cells for row in table.rows), 1):
             alone = sum(1 for cell in cells if cell.blocks or cell.merged_above) == 1
             opened = [_is_section(cell, alone) for cell in cells]
             line = _row_line([Cell() if out else cell for cell, out in zip(cells, opened, strict=True)], width)

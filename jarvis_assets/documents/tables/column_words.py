@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from jarvis_assets.core.text import HAN
+from jarvis_assets.documents.tables.headed import YEAR_END, Heading, Mark, Scope
 from jarvis_assets.documents.tables.headings import is_sentence
-from jarvis_assets.documents.tables.model import YEAR_END, Heading, Mark, Scope
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
+from jarvis_assets.documents.blocks import Row
 from jarvis_assets.documents.tables.column_words import heading_of
+from jarvis_assets.documents.tables.headed import HeadedTable, Title
 from jarvis_assets.documents.tables.headings import NUMBERED, currency_of, is_sentence, power_of, title_of
-from jarvis_assets.documents.tables.model import Heading, Line, Row, Table, Title
 
 HEADING_LINES = 40
 """A heading whose every cell wraps takes this many lines."""
@@ -23,63 +23,65 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 _NEW_CHINESE_TABLE = re.compile(r"项 ?目\b|.{0,8}单位:")
 
 
-def tables_of(lines: Iterable[Line], dollar: str | None = "USD") -> list[Table]:
+def tables_of(lines: Iterable[Row], dollar: str | None = "USD") -> list[HeadedTable]:
     """`dollar` is the currency that a bare $ stands for."""
-    tables: list[Table] = []
+    tables: list[HeadedTable] = []
     for above, line in _rows_with_what_precedes(lines):
         last = tables[-1] if tables else None
         if opened := _opening(above[-HEADING_LINES:], last, dollar):
             tables.append(last := opened)
         if last is None:
             continue
-        if any(cell.power for cell in line.cells):
-            line = _in_one_unit(line, last)
+        if any(cell.power for cell in line.amounts):
+            _in_one_unit(line, last)
         if not (above or line.caption) and last.rows and _is_unfinished(last, line):
-            last.rows[-1] = replace(last.rows[-1], cells=last.rows[-1].cells + line.cells, end=line.end)
+            last.rows[-1].amounts += line.amounts
+            last.rows[-1].end = line.end
         else:
-            last.rows.append(Row(line, line.cells, line.end, tuple(above[-HEADING_LINES:])))
+            line.above = tuple(above[-HEADING_LINES:])
+            last.rows.append(line)
     return tables
 
 
-def _in_one_unit(line: Line, table: Table) -> Line:
+def _in_one_unit(line: Row, table: HeadedTable) -> None:
     """In a table with no unit, a cell that lacks the unit of its row's other cells has theirs."""
     own = power_of(line.caption[line.caption.rfind("(") :])
     if table.power is None and own is None:
-        table.power = next(cell.power for cell in line.cells if cell.power)
+        table.power = next(cell.power for cell in line.amounts if cell.power)
     wanted = table.power or 0 if own is None else own
-    cells = (
-        replace(cell, value=cell.number.scaleb(cell.power - wanted), power=wanted) if cell.power is not None else cell
-        for cell in line.cells
-    )
-    return replace(line, cells=tuple(cells))
+    for cell in line.amounts:
+        if cell.power is not None:
+            cell.value, cell.power = cell.number.scaleb(cell.power - wanted), wanted
 
 
-def _rows_with_what_precedes(lines: Iterable[Line]) -> Iterator[tuple[list[Line], Line]]:
-    above: list[Line] = []
+def _rows_with_what_precedes(lines: Iterable[Row]) -> Iterator[tuple[list[Row], Row]]:
+    above: list[Row] = []
     for line in lines:
         # A lone small number is a page or a note, whose caption may be a heading.
         if _FOOTNOTE_MARK.fullmatch(line.text):
             continue
-        if line.cells and not (len(line.cells) == 1 and line.cells[0].bare and line.cells[0].number < 400):
+        if line.amounts and not (len(line.amounts) == 1 and line.amounts[0].bare and line.amounts[0].number < 400):
             yield above, line
             above = []
         else:
             above.append(line)
 
 
-def _is_unfinished(table: Table, line: Line) -> bool:
+def _is_unfinished(table: HeadedTable, line: Row) -> bool:
     """Whether cells without a caption are the rest of the last row, rather than a subtotal."""
     last = table.rows[-1]
-    widest = max((len(row.cells) for row in table.rows[-9:-1]), default=len(table.heading.years) + 1)
-    left, right = last.cells[-1].edge, line.cells[0].edge
+    widest = max((len(row.amounts) for row in table.rows[-9:-1]), default=len(table.heading.years) + 1)
+    left, right = last.amounts[-1].edge, line.amounts[0].edge
     moves_right = left is not None and right is not None and right > left + 15
-    return last.page is line.page and (moves_right or (left is None and len(last.cells) + len(line.cells) <= widest))
+    return last.page is line.page and (
+        moves_right or (left is None and len(last.amounts) + len(line.amounts) <= widest)
+    )
 
 
-def _opening(above: list[Line], last: Table | None, dollar: str | None) -> Table | None:
+def _opening(above: list[Row], last: HeadedTable | None, dollar: str | None) -> HeadedTable | None:
     """The table that these lines open, or None if they leave the last one running."""
     if not above:
-        return None if last else Table(Heading(), (), None, None, None)
+        return None if last else HeadedTable([])
     texts = [line.text for line in above]
     titles = _unlisted([(index, title) for index in range(len(texts)) if (title := _title_at(texts, index))])
     broken_at = max((index for index, text in enumerate(texts) if is_sentence(text)), default=-1)
@@ -106,7 +108,7 @@ def _opening(above: list[Line], last: Table | None, dollar: str | None) -> Table
             title, head = last.title, last.head
         power, currency = last.power if power is None else power, currency or last.currency
     lead_in = (last.lead_in or last.above) if last and unbroken and len(last.rows) < 30 else ()
-    return Table(heading, tuple(above), title, power, currency, lead_in, head)
+    return HeadedTable([], False, heading, tuple(above), title, power, currency, lead_in, head)
 
 
 def _unlisted(titles: list[tuple[int, Title]]) -> list[tuple[int, Title]]:

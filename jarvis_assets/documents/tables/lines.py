@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 
 from jarvis_assets.core.text import HAN
+from jarvis_assets.documents.blocks import Amount, Row
 from jarvis_assets.documents.document import SHEET_FORMATS, Document, Page
 from jarvis_assets.documents.paging import NARROW_SPACE
 from jarvis_assets.documents.tables.folding import folded
-from jarvis_assets.documents.tables.model import Cell, Line
 
 JOINT = "\x01"
 """Stands where a line break fell inside a cell, so that offsets still fit the page."""
@@ -47,6 +47,7 @@ _ENDS_IN_A_DAY = re.compile(r" \d\d?, *$")
 _PAGE_NUMBER = re.compile(
     r"[-–\s]*(?:F-|第 ?)?(?!19\d\d|20\d\d)\d{1,4}(?: ?[/页] ?[共\d 页]*)?[-–\s]*|table of contents", re.I
 )
+_FALLS = ("减少", "下降", "降低", "-")
 POWERS = {"千": 3, "万": 4, "百万": 6, "亿": 8, "十亿": 9, "thousand": 3, "million": 6, "billion": 9}
 LONGEST_ROW = 600
 RUNNING_HEAD_PAGES = 6
@@ -57,7 +58,7 @@ def is_chinese(document: Document) -> bool:
     return len(HAN.findall(sample)) > len(sample) / 25
 
 
-def lines_of(document: Document, is_data: Callable[[str], bool] | None = None) -> Iterator[Line]:
+def lines_of(document: Document, is_data: Callable[[str], bool] | None = None) -> Iterator[Row]:
     """In reading order, without page numbers and running heads.
 
     A sheet has no thousands separators, so 2020 may be an amount: `is_data` says by the caption whether it is.
@@ -109,12 +110,12 @@ def caption_and_width(text: str) -> tuple[str, int]:
     return (text.strip(" |"), 0) if not run or _heads_columns(run) else (_caption(text, run), len(run))
 
 
-def _line(page: Page, start: int, text: str, is_data: Callable[[str], bool] | None) -> Line:
+def _line(page: Page, start: int, text: str, is_data: Callable[[str], bool] | None) -> Row:
     run, end = _cells_in(text), start + len(text)
     if not run or (_heads_columns(run) and not (is_data and is_data(_caption(text, run)))):
-        return Line(page, start, end, text.strip(" |"))
+        return Row([], page, start, end, text.strip(" |"))
     cells = tuple(_cell(match, page.edges.get(start + match.end("digits"))) for match in run)
-    return Line(page, start, end, text.strip(" |"), _caption(text, run), cells)
+    return Row([*cells], page, start, end, text.strip(" |"), _caption(text, run), cells)
 
 
 def _caption(text: str, run: list[re.Match[str]]) -> str:
@@ -168,14 +169,14 @@ def _heads_columns(run: list[re.Match[str]]) -> bool:
     return bool(years) and all(re.fullmatch(r"[0-3]?\d|\(\d\)|20[0-4]\d[1-4]", number) for number in others)
 
 
-def _cell(match: re.Match[str], edge: int | None) -> Cell:
+def _cell(match: re.Match[str], edge: int | None) -> Amount:
     if match["points"]:
         size = match["points"].rstrip(".")
         value = Decimal(size) if _WELL_FORMED.fullmatch(size) else None
-        return Cell(-value if value and match["move"] in ("减少", "下降", "降低", "-") else value, percent=True)
+        return Amount(text=match[0], value=-value if value and match["move"] in _FALLS else value, percent=True)
     if not match["digits"]:
-        return Cell(Decimal(0) if match["nil"] else None, nil=True)
+        return Amount(text=match[0], value=Decimal(0) if match["nil"] else None, nil=True)
     value = Decimal(_GROUPING.sub("", match["digits"]))
     negative = any(sign in match["before"] for sign in "-–(")
     power = POWERS.get(match["scale"], 0 if match[0].endswith("元") else None)
-    return Cell(-value if negative else value, "%" in match["after"], bare=match[0].isdecimal(), edge=edge, power=power)
+    return Amount((), False, match[0], edge, -value if negative else value, "%" in match["after"], power=power)

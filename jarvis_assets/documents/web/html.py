@@ -10,7 +10,7 @@ from lxml.etree import _Element as Element
 
 from jarvis_assets.core.characters import as_seen
 from jarvis_assets.documents import limits
-from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Picture, Table, Unread
+from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Picture, Row, Table, Unread
 from jarvis_assets.documents.document import Tag
 from jarvis_assets.documents.limits import Unreadable, require_within
 from jarvis_assets.documents.web.unseen import drop_unseen
@@ -157,10 +157,10 @@ def _breaks(element: Element) -> list[str]:
     return _BREAK.findall(style) if "break-" in style else []
 
 
-def _without_blank_columns(rows: list[list[Cell]]) -> list[list[Cell]]:
+def _without_blank_columns(rows: list[list[Cell]]) -> list[Row]:
     """A filing's tables are mostly spacers."""
     used = sorted({column for row in rows for column, cell in enumerate(row) if cell.blocks})
-    return [[row[column] for column in used if column < len(row)] for row in rows]
+    return [Row([row[column] for column in used if column < len(row)]) for row in rows]
 
 
 def _rows(table: Element, carried: _Carried) -> Iterator[list[Cell]]:

@@ -9,7 +9,7 @@ from functools import partial
 from lxml.etree import _Element as Element
 
 from jarvis_assets.documents import limits
-from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Picture, Table, Unread
+from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Picture, Row, Table, Unread
 from jarvis_assets.documents.formats import format_of
 from jarvis_assets.documents.limits import Unreadable, require_within
 from jarvis_assets.documents.unseen import STRUCK_SIGN, as_struck, hidden_gaps
@@ -138,7 +138,7 @@ class _Walk:
                 blocks.append(Unread(gap_reason("unread_element")))
         return blocks
 
-    def _rows(self, table: Element, aside: str, strays: list[Block]) -> Iterator[list[Cell]]:
+    def _rows(self, table: Element, aside: str, strays: list[Block]) -> Iterator[Row]:
         def parts(parent: Element, tag: str) -> Iterator[Element]:
             for child in _children(parent, tag, W + "altChunk"):
                 if child.tag == tag:
@@ -167,7 +167,7 @@ class _Walk:
                 cells += [Cell([], continued) for _ in range(span - 1)]
             self._cells += len(cells)
             require_within(self._cells, limits.CELLS, "too_many_cells")
-            yield cells
+            yield Row(cells)
 
     def _paragraph(self, element: Element, aside: str) -> list[Block]:
         parts, objects = [], []

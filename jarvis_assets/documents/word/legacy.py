@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import anydoc
 
-from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Picture, Table, Unread
+from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Picture, Row, Table, Unread
 from jarvis_assets.documents.limits import Unreadable
 from jarvis_assets.documents.unseen import as_struck, hidden_gaps
 from jarvis_assets.documents.word.legacy_binary import Prepared, in_chinese, prepare
@@ -66,7 +66,7 @@ class _Conversion:
             elif source.kind == "list":
                 blocks += self._list(source.list)
             elif source.kind == "table":
-                rows = [[self._cell(slot, index) for slot in row] for index, row in enumerate(source.table.grid)]
+                rows = [Row([self._cell(slot, index) for slot in row]) for index, row in enumerate(source.table.grid)]
                 blocks.append(Table(rows))
             elif source.blocks:
                 blocks += self._blocks(source.blocks)

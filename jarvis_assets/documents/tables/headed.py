@@ -1,46 +1,10 @@
-"""A table of numbers as it is printed: its rows, and what the lines above them say."""
+"""A table of numbers read with the lines above it: its title, its unit and the periods of its columns."""
 
 from dataclasses import dataclass, field
-from decimal import Decimal
 from enum import StrEnum
 from typing import Literal
 
-from jarvis_assets.documents.document import Page
-
-
-@dataclass(frozen=True, slots=True)
-class Cell:
-    value: Decimal | None
-    """As printed, before the table's unit. A dash is zero; "n/a" has no value."""
-    percent: bool = False
-    """Marked as a percentage or as percentage points."""
-    nil: bool = False
-    bare: bool = False
-    """Digits with no sign or separator, as years and note numbers are."""
-    edge: int | None = None
-    power: int | None = None
-    """Of a unit of its own, as in a sheet's 9120.5万元. In a `Row`, the value has been put in the row's unit."""
-
-    @property
-    def number(self) -> Decimal:
-        return self.value or Decimal(0)
-
-    @property
-    def step(self) -> Decimal:
-        return Decimal(1).scaleb(int(self.value.as_tuple().exponent)) if self.value else Decimal(0)
-
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    page: Page
-    start: int
-    end: int
-    text: str
-    """Half-width and in simplified characters."""
-    caption: str = ""
-    cells: tuple[Cell, ...] = ()
-    """Empty for prose, titles and column headings."""
-
+from jarvis_assets.documents.blocks import Row, Table
 
 Statement = Literal["income", "balance", "cash_flow", "indicator"]
 
@@ -96,34 +60,16 @@ class Heading:
         return max(len(self.years), len(self.relatives), len(self.quarters)) >= 2
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
-    line: Line
-    cells: tuple[Cell, ...]
-    end: int
-    above: tuple[Line, ...]
-    """The lines without numbers since the last row: a sub-heading, blank rows, or the start of this row's caption."""
-
-    @property
-    def caption(self) -> str:
-        return self.line.caption
-
-    @property
-    def page(self) -> Page:
-        return self.line.page
-
-
 @dataclass
-class Table:
-    heading: Heading
-    above: tuple[Line, ...]
+class HeadedTable(Table):
+    heading: Heading = field(default_factory=Heading)
+    above: tuple[Row, ...] = ()
     """The lines that lead up to it."""
-    title: Title | None
-    power: int | None
+    title: Title | None = None
+    power: int | None = None
     """None if no unit is printed."""
-    currency: str | None
-    lead_in: tuple[Line, ...] = ()
+    currency: str | None = None
+    lead_in: tuple[Row, ...] = ()
     """What leads up to the table that this one directly follows, with no words between them but its heading."""
-    head: tuple[Line, ...] = ()
+    head: tuple[Row, ...] = ()
     """What a reader needs with any of its rows: the title or the sentence that introduces it, the unit, the heading."""
-    rows: list[Row] = field(default_factory=list)
