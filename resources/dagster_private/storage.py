@@ -16,14 +16,17 @@ from weakref import WeakSet
 
 import sqlalchemy
 from dagster import EventLogEntry
-from dagster._core.storage.event_log import SqliteEventLogStorage
-from dagster._core.storage.noop_compute_log_manager import NoOpComputeLogManager
-from dagster._core.storage.runs import SqliteRunStorage
-from dagster._core.storage.schedules import SqliteScheduleStorage
-from dagster._core.storage.sqlite import create_db_conn_string
 from filelock import FileLock
 
+from resources.dagster_private.deferring import deferring_unused
 from resources.home.files import move, remove
+
+with deferring_unused():
+    from dagster._core.storage.event_log import SqliteEventLogStorage
+    from dagster._core.storage.noop_compute_log_manager import NoOpComputeLogManager
+    from dagster._core.storage.runs import SqliteRunStorage
+    from dagster._core.storage.schedules import SqliteScheduleStorage
+    from dagster._core.storage.sqlite import create_db_conn_string
 
 NO_COMPUTE_LOGS = {"module": NoOpComputeLogManager.__module__, "class": NoOpComputeLogManager.__name__}
 """What a step prints may quote a case, and would outlive its erasure."""

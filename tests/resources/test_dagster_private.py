@@ -2,6 +2,8 @@
 
 import re
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from importlib import import_module
 from pathlib import Path
@@ -78,3 +80,21 @@ def test_stock_dagster_opens_a_home_whose_configuration_the_first_release_wrote(
         assert tiny.execute_in_process(instance=instance).success
         assert instance.get_runs_count() == 2 and instance.all_logs(earlier)
         assert instance.all_instigator_state() == []
+
+
+def test_deferred_imports_stay_unloaded_in_a_run_and_work_when_used(home):
+    open_instance(home).dispose()
+    script = """
+import sys
+import dagster as dg
+from resources.home.layout import Home
+from resources.orchestration.instance import open_instance
+
+with open_instance(Home.current()) as instance:
+    assert dg.materialize([dg.asset(name="one")(lambda: 1)], instance=instance).success
+    assert not {"alembic", "dagster._daemon.freshness"} & sys.modules.keys()
+    stored, newest = instance.run_storage.alembic_version()
+    assert stored == newest and "alembic" in sys.modules
+    instance.upgrade()
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=ROOT)
