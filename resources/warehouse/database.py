@@ -19,8 +19,8 @@ CONNECTION_CONFIG = {
     "autoinstall_known_extensions": "false",
     "autoload_known_extensions": "false",
     "threads": "1",
-    # Training FSST on each text column is half the cost of storing a case, and saves little space on Chinese.
-    "disabled_compression_methods": "fsst",
+    # Trying every method on each column is most of the cost of storing a case, and the file comes out no smaller.
+    "force_compression": "dictionary",
 }
 # Files stay readable by DuckDB 1.x clients. Small row groups, since each write recompresses a table's last one.
 FILE_OPTIONS = "storage_version 'v1.0.0', row_group_size 2048"
