@@ -34,6 +34,14 @@ class Query:
         calls = _CALL.finditer(self.template)
         return list(dict.fromkeys(name for call in calls for name in _named_by(call, concepts)))
 
+    def tables(self, concepts: Mapping[str, list[Name]]) -> set[str]:
+        """Those that it reads, directly or through models."""
+        read = set()
+        for schema, name in self.parents(concepts):
+            is_model = name in models() and models()[name].folder == schema
+            read |= models()[name].tables(concepts) if is_model else {f"{schema}.{name}"}
+        return read
+
     def sql(self, concepts: Mapping[str, list[Name]]) -> str:
         def expand(call: re.Match[str]) -> str:
             names = _named_by(call, concepts)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import wraps
 from pathlib import Path
@@ -39,6 +39,8 @@ class CaseRun:
     """Why the first step that failed did. Dagster's log keeps only the English."""
     holds_back: bool = False
     """The earlier result is better than this run's first, so nothing is shown until its last."""
+    gate_answers: dict[tuple[str, str, int], list[dict[str, Any]]] = field(default_factory=dict)
+    """By the gate's name, its parameters and the revision of the tables that it read."""
 
     @property
     def case_id(self) -> str:

@@ -13,6 +13,7 @@ from jarvis_assets.store.catalog import concepts_of
 from jarvis_assets.store.tables import CaseTables
 from resources.cases.publishing import supersede
 from resources.cases.register import Status
+from resources.warehouse.draft import Draft
 from resources.warehouse.store import Store
 from resources.wording.messages import Message
 
@@ -74,8 +75,7 @@ def run_gates(run: CaseRun, tables: CaseTables, gates: Sequence[Gate]) -> dict[G
     now = datetime.now(UTC)
     with run.store.connect():
         for gate in gates:
-            rows = offending_rows(run.store, gate.name, workflow=tables.schema, case_id=run.case_id, **given[gate])
-            found[gate] = gate.sift(rows) + found[gate]
+            found[gate] = _answer(run, gate, workflow=tables.schema, case_id=run.case_id, **given[gate]) + found[gate]
         results = {(row.asset, row.gate): row for row in run.store.read(tables.gate_results, run.case_id)}
         for gate, rows in found.items():
             results[gate.asset, gate.name] = GateResult(
@@ -91,6 +91,17 @@ def run_gates(run: CaseRun, tables: CaseTables, gates: Sequence[Gate]) -> dict[G
         supersede(run.home, run.case)
         run.update(result_kept=False, status=Status.RUNNING)
     return found
+
+
+def _answer(run: CaseRun, gate: Gate, **parameters: object) -> Rows:
+    """Only its own run writes to a draft, so an answer there holds until a table that the gate reads is written."""
+    if not isinstance(run.store, Draft):
+        return gate.sift(offending_rows(run.store, gate.name, **parameters))
+    read = checks()[gate.name].tables(concepts_of(run.store.catalog))
+    key = gate.name, repr(parameters), run.store.revision(read)
+    if key not in run.gate_answers:
+        run.gate_answers[key] = gate.sift(offending_rows(run.store, gate.name, **parameters))
+    return run.gate_answers[key]
 
 
 def refusal(found: dict[Gate, Rows]) -> Message | None:

@@ -4,7 +4,8 @@ The real warehouse is opened twice: to check the case out, and to replace it in 
 leaves the earlier review whole, and runs on all cores, or on other machines, hardly wait for each other.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -74,6 +75,7 @@ class Draft(Store):
         self._as_stored = as_stored
         self._case_id = case_ids[0]
         self._changed: list[str] = []
+        self._writes: Counter[str] = Counter()
         self._written: dict[tuple[str, str], list[Any]] = {}
         self._in_hand: dict[tuple[str, str], list[Any]] = {}
         self._connection = memory_connection()
@@ -91,6 +93,7 @@ class Draft(Store):
         super().replace(table, case_id, rows)
         self._written[str(table), case_id] = list(rows)
         self._changed.append(str(table))
+        self._writes[str(table)] += 1
         self._in_hand[str(table), case_id] = super().read(table, case_id) if self._as_stored else list(rows)
 
     def read(self, table: Table[RowType], case_id: str) -> list[RowType]:
@@ -98,6 +101,10 @@ class Draft(Store):
         if (str(table), case_id) not in self._in_hand:
             self._in_hand[str(table), case_id] = super().read(table, case_id)
         return list(self._in_hand[str(table), case_id])
+
+    def revision(self, tables: Iterable[str]) -> int:
+        """Rises whenever one of them is written."""
+        return sum(self._writes[table] for table in tables)
 
     def commit(self, only: Table[Any] | None = None) -> None:
         tables = sorted({table for table in self._changed if only is None or table == str(only)})

@@ -1,17 +1,25 @@
 """Each gate passes on a real review, and names the row once a fault is planted in it."""
 
+import re
 import shutil
+from datetime import UTC, datetime
 
 import dagster as dg
 import pytest
 
+from dbt_like_sql.loader import checks
+from jarvis_assets.defs.case_runs import CaseRun
 from jarvis_assets.defs.platform import on_platform, run_job
 from jarvis_assets.defs.tender.graph import tender
 from jarvis_assets.defs.tender.running import review_definitions
-from jarvis_assets.store.catalog import open_warehouse
+from jarvis_assets.store.catalog import concepts_of, draft_catalog, open_warehouse, whole_catalog
+from jarvis_assets.store.tender.tables import TENDER
 from resources.cases.register import CaseRegister
 from resources.home.layout import Home
 from resources.orchestration.instance import open_instance
+from resources.warehouse.database import memory_connection
+from resources.warehouse.draft import Draft, LocalWriter
+from resources.warehouse.migrations import create_tables, create_views
 from tests.journeys.commands import CAPITAL, jarvis_json, write_tender
 
 UNFILLED = "联合体成员不超过X家。"
@@ -124,3 +132,37 @@ def test_releasing_asks_the_gates_again_and_supersedes_earlier_files(home, tmp_p
     assert "rule_id=" in case.error
     assert all(file.name.startswith("SUPERSEDED-") for file in home.report_folder("tender", case_id).iterdir())
     assert [file.name for file in out.iterdir() if not file.name.startswith("SUPERSEDED-")] == ["review.md"]
+
+
+def test_within_a_run_a_gate_is_asked_again_once_a_table_that_it_reads_is_written(home, case_id):
+    cases = CaseRegister(home)
+    draft = Draft(draft_catalog(TENDER), LocalWriter(open_warehouse(home)), [case_id])
+    run = CaseRun(cases.get(case_id), draft, cases)
+    tender.enforce_gates(run)
+    asked = len(run.gate_answers)
+    draft.replace(TENDER.report_files, case_id, [])
+    tender.enforce_gates(run)
+    assert len(run.gate_answers) == asked
+
+    # The gate reads the chunks only through a staging view.
+    cut = [chunk.model_copy(update={"text": chunk.text[:2]}) for chunk in run.read(TENDER.evidence_chunks)]
+    draft.replace(TENDER.evidence_chunks, case_id, cut)
+    with pytest.raises(dg.Failure, match="citations_resolve"):
+        tender.enforce_gates(run)
+    draft.close()
+
+
+def test_the_tables_that_a_gate_is_known_to_read_are_all_that_its_query_needs():
+    catalog = whole_catalog()
+    concepts = concepts_of(catalog)
+    with memory_connection() as connection:
+        create_tables(connection, catalog)
+        create_views(connection, catalog)
+        for gate in checks().values():
+            names = re.findall(r"\$(\w+)", gate.sql(concepts))
+            named = {name: datetime.now(UTC) if name == "as_of" else None for name in names}
+            connection.begin()
+            for table in set(map(str, catalog.tables)) - gate.tables(concepts):
+                connection.execute(f"drop table {table}")
+            assert connection.execute(gate.sql(concepts), named).description, gate.name
+            connection.rollback()
