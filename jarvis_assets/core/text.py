@@ -4,15 +4,16 @@ import re
 import unicodedata
 
 HAN = re.compile("[\u3400-\u9fff]")
-# With a mapping, `translate` raises and catches an error for each character that stays, which is nearly all of them.
-_FOLDED = list(range(0xFF5F))
-_FOLDED[0xFF01:] = range(0x21, 0x7F)
-_FOLDED[0x3000] = _FOLDED[0xA0] = 0x20
+_NARROW = {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)} | {"\u3000": " ", "\xa0": " "}
+_WIDE = re.compile("[\uff01-\uff5e\u3000\xa0]")
 
 
 def fold_width(text: str) -> str:
     """Full-width letters, digits and punctuation as ASCII. The length is kept, so spans fit the original."""
-    return text.translate(_FOLDED)
+    # Few characters change, and `translate` would look each one up.
+    for wide in set(_WIDE.findall(text)):
+        text = text.replace(wide, _NARROW[wide])
+    return text
 
 
 def plain(text: str) -> str:

@@ -28,7 +28,7 @@ class Words:
     shape: str = ""
 
     def holds(self, text: str) -> bool:
-        return any(map(text.__contains__, self.literals)) or any(self.shaped(text))
+        return any(map(text.__contains__, self.literals)) or (bool(self.shape) and any(self.shaped(text)))
 
     def shaped(self, text: str) -> Iterator[Span]:
         return (found.span() for found in compiled(self.shape).finditer(text) if found[0]) if self.shape else iter(())

@@ -5,6 +5,10 @@ import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
+
+_BLOCKS_TO_A_FULL_COLLECTION = 8
+_blocks = count()
 
 
 def collect_seldom() -> None:
@@ -18,7 +22,8 @@ def collected_afterwards() -> Iterator[None]:
     try:
         yield
     finally:
-        gc.collect()
+        # Caches make up the oldest generation, and going through them after every review would double this cost.
+        gc.collect(1 if next(_blocks) % _BLOCKS_TO_A_FULL_COLLECTION else 2)
         if not gc.get_freeze_count():
             gc.freeze()
         gc.set_threshold(200_000, 20, 20)
@@ -26,6 +31,7 @@ def collected_afterwards() -> Iterator[None]:
 
 def give_back_memory() -> None:
     """Before standing idle. glibc keeps what was freed in the middle of its heap until it is asked."""
+    gc.collect()
     if sys.platform == "linux":
         with suppress(AttributeError):
             ctypes.CDLL(None).malloc_trim(0)

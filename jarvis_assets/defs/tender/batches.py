@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -76,7 +76,14 @@ def review_each(errands: Sequence[Errand], workers: int | None = None) -> Iterat
     def crashed(errand: Errand) -> Ending:
         return Ending(errand, errand.case_id, f"{errand.name}: the process that was reviewing it died")
 
-    return each_in_workers(run_errand, errands, crashed, workers)
+    # A long tender that came last would leave the other cores idle.
+    return each_in_workers(run_errand, sorted(errands, key=_size, reverse=True), crashed, workers)
+
+
+def _size(errand: Errand) -> int:
+    with suppress(OSError):
+        return sum(path.stat().st_size for path in errand.paths)
+    return 0
 
 
 def review_document(home: Home, case_id: str) -> dict[str, Any]:

@@ -17,6 +17,7 @@ _RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationship
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006/relationships"
 W = f"{{{_MAIN}}}"
 R = f"{{{_RELATIONS}}}"
+_COMPRESSED = (".png", ".jpg", ".jpeg", ".gif")
 _STRICT = {
     b"http://purl.oclc.org/ooxml/wordprocessingml/main": _MAIN.encode(),
     b"http://purl.oclc.org/ooxml/officeDocument/relationships": _RELATIONS.encode(),
@@ -114,7 +115,8 @@ class WordPackage:
         require_within(unpacked, limits.UNPACKED_BYTES, "unpacks_too_large")
         with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
             for name in dict.fromkeys([*self._archive.namelist(), *edited]):
-                copy.writestr(name, edited.get(name) or self.read(name) or b"")
+                packing = zipfile.ZIP_STORED if name.lower().endswith(_COMPRESSED) else None
+                copy.writestr(name, edited.get(name) or self.read(name) or b"", packing)
         return buffer.getvalue()
 
     def _serialized(self, root: Element) -> bytes:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from functools import cache
+from itertools import compress, count
+from operator import add, itemgetter
 from pathlib import Path
 
 from pydantic import Field
@@ -93,18 +95,25 @@ class WordIndex:
 
     def __init__(self, words: Iterable[str]) -> None:
         self._words = frozenset(words)
+        self._single = frozenset(word for word in self._words if len(word) == 1)
         lengths: dict[str, set[int]] = {}
-        for word in self._words:
-            lengths.setdefault(word[0], set()).add(len(word))
-        self._lengths = {initial: sorted(found, reverse=True) for initial, found in lengths.items()}
+        for word in self._words - self._single:
+            lengths.setdefault(word[:2], set()).add(len(word))
+        self._lengths = {opening: sorted(found, reverse=True) for opening, found in lengths.items()}
 
-    def every(self, text: str) -> Iterator[Span]:
+    def every(self, text: str) -> list[Span]:
         """Overlapping ones too, by start and then longest first."""
-        words, lengths = self._words, self._lengths
-        for start, character in enumerate(text):
-            for length in lengths.get(character, ()):
-                if text[start : start + length] in words and start + length <= len(text):
-                    yield start, start + length
+        lengths = list(map(self._lengths.get, map(add, text, text[1:])))
+        spans = [
+            (start, start + length)
+            for start in compress(count(), lengths)
+            for length in lengths[start] or ()
+            if text[start : start + length] in self._words and start + length <= len(text)
+        ]
+        if self._single.isdisjoint(text):
+            return spans
+        spans += [(start, start + 1) for start in compress(count(), map(self._single.__contains__, text))]
+        return sorted(spans, key=itemgetter(0))
 
     def longest(self, text: str) -> Iterator[Span]:
         """As a reader parts them: from the left, and the longest at each place."""
