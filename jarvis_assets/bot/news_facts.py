@@ -3,12 +3,11 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from functools import cache
 from itertools import pairwise
 
 from jarvis_assets.bot.reading.times import When
 from jarvis_assets.bot.wording import DATA, lines, tell
-from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.datafiles import DataFile, shipped
 from jarvis_assets.core.wording import Text
 from jarvis_assets.fx.advice import advice_in
 from jarvis_assets.fx.brief import Brief
@@ -143,9 +142,7 @@ def findings(brief: Brief, sections: tuple[str, ...], wants: Callable[[str], boo
     return [*cited, disagreement] if disagreement else cited
 
 
-@cache
-def _meetings() -> _Calendars:
-    return load_shipped(DATA / "meetings.toml", _Calendars)
+_meetings = shipped(DATA / "meetings.toml", _Calendars)
 
 
 def _described(story: Story) -> dict[str, object]:

@@ -2,11 +2,10 @@
 
 import re
 import unicodedata
-from functools import cache
 from pathlib import Path
 
 from jarvis_assets.core.chinese import simplified
-from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.datafiles import DataFile, shipped
 from jarvis_assets.core.wording import Phrasebook, Text
 from jarvis_assets.fx.policy import any_of
 
@@ -28,9 +27,7 @@ class Words(DataFile):
     time_zones: dict[str, tuple[str, ...]]
 
 
-@cache
-def words() -> Words:
-    return load_shipped(DATA / "words.toml", Words)
+words = shipped(DATA / "words.toml", Words)
 
 
 def folded(text: str) -> str:

@@ -1,5 +1,7 @@
 """Shipped and user-written TOML files, validated on load."""
 
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,6 +23,11 @@ Schema = TypeVar("Schema", bound=BaseModel)
 
 def load_shipped(path: Path, schema: type[Schema]) -> Schema:
     return _parse(path, path.read_text(encoding="utf-8"), schema)
+
+
+def shipped(path: Path, schema: type[Schema]) -> Callable[[], Schema]:
+    """Gives a shipped file's contents. It is read on the first call, so that importing costs nothing."""
+    return cache(lambda: load_shipped(path, schema))
 
 
 def load_users(path: Path, schema: type[Schema]) -> Schema:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.datafiles import DataFile, shipped
 from jarvis_assets.core.ids import digest_of
 from jarvis_assets.fx.wording import DATA
 
@@ -68,14 +68,8 @@ class Lexicon(DataFile):
     banks: dict[str, tuple[str, ...]]
 
 
-@cache
-def policy() -> Policy:
-    return load_shipped(DATA / "policy.toml", Policy)
-
-
-@cache
-def lexicon() -> Lexicon:
-    return load_shipped(DATA / "lexicon.toml", Lexicon)
+policy = shipped(DATA / "policy.toml", Policy)
+lexicon = shipped(DATA / "lexicon.toml", Lexicon)
 
 
 @cache

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from jarvis_assets.core.chinese import simplified
-from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.datafiles import DataFile, shipped
 from jarvis_assets.core.spelling import Speller, words_in
 from jarvis_assets.core.spoken_numbers import in_digits
 from jarvis_assets.profiles.long_numbers import has_long_number, without_dates
@@ -152,9 +152,7 @@ def _any(patterns: Patterns) -> re.Pattern[str]:
     return re.compile("|".join(patterns) or "(?!)", re.ASCII)
 
 
-@cache
-def _screen() -> _Screen:
-    return load_shipped(Path(__file__).parent / "data" / "sensitive.toml", _Screen)
+_screen = shipped(Path(__file__).parent / "data" / "sensitive.toml", _Screen)
 
 
 @cache

@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cache
 from typing import Annotated, Literal
 
 from jarvis_assets.core.asking import Asker, ModelReply, brief, few, load_prompt
-from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.datafiles import DataFile, shipped
 from jarvis_assets.core.text import fold_width, plain
 from jarvis_assets.financials.metrics import catalogue
 from jarvis_assets.research.policy import matches, policy
@@ -171,9 +170,7 @@ def words_for(dimension: Dimension) -> str:
     return f"{dimension.query} {_dimensions().cues.get(dimension.key, '')}"
 
 
-@cache
-def _dimensions() -> _Dimensions:
-    return load_shipped(DATA / "dimensions.toml", _Dimensions)
+_dimensions = shipped(DATA / "dimensions.toml", _Dimensions)
 
 
 def _market_of(subject: str, uploads: Sequence[Item]) -> Market:

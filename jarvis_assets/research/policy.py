@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.datafiles import DataFile, shipped
 from jarvis_assets.core.ids import content_id, digest_of
 from jarvis_assets.core.records import Severity
 from jarvis_assets.core.wording import Phrasebook
@@ -71,9 +71,7 @@ class Policy(DataFile):
     patterns: dict[str, str]
 
 
-@cache
-def policy() -> Policy:
-    return load_shipped(DATA / "policy.toml", Policy)
+policy = shipped(DATA / "policy.toml", Policy)
 
 
 def matches(pattern: str, text: str) -> bool:

@@ -3,10 +3,9 @@
 import re
 import zlib
 from datetime import date
-from functools import cache
 from urllib.parse import urlsplit
 
-from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.datafiles import DataFile, shipped
 from jarvis_assets.core.dates import find_dates
 from jarvis_assets.core.text import plain
 from jarvis_assets.research.policy import policy
@@ -29,9 +28,7 @@ class _Publishers(DataFile):
     kinds: tuple[_Kind, ...]
 
 
-@cache
-def _publishers() -> _Publishers:
-    return load_shipped(DATA / "publishers.toml", _Publishers)
+_publishers = shipped(DATA / "publishers.toml", _Publishers)
 
 
 def host_of(url: str) -> str:

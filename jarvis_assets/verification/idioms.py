@@ -4,7 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.datafiles import DataFile, shipped
 from jarvis_assets.core.text import fold_width
 
 
@@ -14,9 +14,7 @@ class Idioms(DataFile):
     translations: dict[str, str]
 
 
-@cache
-def _idioms() -> Idioms:
-    return load_shipped(Path(__file__).parent / "data" / "idioms.toml", Idioms)
+_idioms = shipped(Path(__file__).parent / "data" / "idioms.toml", Idioms)
 
 
 @cache

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 from jarvis_assets.core.chinese import simplified
-from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.datafiles import DataFile, shipped
 from jarvis_assets.core.quantities import Quantity
 from jarvis_assets.core.text import fold_width
 from jarvis_assets.retrieval.terms import HAN, stem
@@ -98,9 +98,7 @@ class Words(DataFile):
     outlook: dict[str, str]
 
 
-@cache
-def shipped_words() -> Words:
-    return load_shipped(Path(__file__).parent / "data" / "words.toml", Words)
+shipped_words = shipped(Path(__file__).parent / "data" / "words.toml", Words)
 
 
 def folded(text: str) -> str:

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from jarvis_assets.bot.wording import DATA, folded, words
-from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.datafiles import DataFile, load_shipped, shipped
 from jarvis_assets.core.spelling import Speller, words_in
 from jarvis_assets.core.spoken_numbers import in_digits
 from jarvis_assets.fx.policy import any_of
@@ -30,9 +30,7 @@ class _Examples(DataFile):
     intents: dict[str, str]
 
 
-@cache
-def vocabulary() -> Vocabulary:
-    return load_shipped(DATA / "vocabulary.toml", Vocabulary)
+vocabulary = shipped(DATA / "vocabulary.toml", Vocabulary)
 
 
 @cache

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.datafiles import DataFile, shipped
 from jarvis_assets.core.wording import Phrasebook
 from jarvis_assets.financials.metrics import catalogue
 from jarvis_assets.research.templates import DATA
@@ -18,9 +18,7 @@ class Cues(DataFile):
     patterns: dict[str, tuple[str, ...]]
 
 
-@cache
-def _cues() -> Cues:
-    return load_shipped(DATA / "rules" / "cues.toml", Cues)
+_cues = shipped(DATA / "rules" / "cues.toml", Cues)
 
 
 def bar(name: str) -> int:

@@ -1,9 +1,8 @@
 """The words and cues of the comparisons, and a draft that writes with them."""
 
 import re
-from functools import cache
 
-from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.datafiles import DataFile, shipped
 from jarvis_assets.core.wording import Phrasebook, Text
 from jarvis_assets.research.analyst.draft import Draft
 from jarvis_assets.research.templates import DATA
@@ -33,9 +32,7 @@ class Comparing(DataFile):
     drivers: dict[str, Driver]
 
 
-@cache
-def comparing() -> Comparing:
-    return load_shipped(DATA / "rules" / "comparing.toml", Comparing)
+comparing = shipped(DATA / "rules" / "comparing.toml", Comparing)
 
 
 class Comparison(Draft):

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
-from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.datafiles import DataFile, shipped
 from jarvis_assets.research.analyst.prose import normal
 from jarvis_assets.research.records import Insight
 from jarvis_assets.research.templates import DATA
@@ -23,9 +23,7 @@ class ClaimCues(DataFile):
     lines: dict[str, str]
 
 
-@cache
-def claim_cues() -> ClaimCues:
-    return load_shipped(DATA / "rules" / "claims.toml", ClaimCues)
+claim_cues = shipped(DATA / "rules" / "claims.toml", ClaimCues)
 
 
 def kinds_in(text: str) -> list[str]:

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from jarvis_assets.core.asking import Prompt, load_prompt
-from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.datafiles import DataFile, load_shipped, shipped
 from jarvis_assets.tender.review_records import Section
 
 DATA = Path(__file__).parents[1] / "data"
@@ -42,9 +42,7 @@ class _Briefs(DataFile):
     briefs: dict[str, str]
 
 
-@cache
-def policy() -> Policy:
-    return load_shipped(DATA / "enhanced.toml", Policy)
+policy = shipped(DATA / "enhanced.toml", Policy)
 
 
 def say(phrase: str, /, **values: object) -> str:

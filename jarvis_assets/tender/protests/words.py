@@ -1,10 +1,9 @@
 """The words by which a letter is read, and those in which it is answered."""
 
-from functools import cache
 from pathlib import Path
 
 from jarvis_assets.core.chinese import simplified
-from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.datafiles import DataFile, shipped
 from jarvis_assets.core.text import fold_width
 from jarvis_assets.core.wording import Phrasebook
 
@@ -41,9 +40,7 @@ class LetterWords(DataFile):
     fields: dict[str, str]
 
 
-@cache
-def words() -> LetterWords:
-    return load_shipped(_DATA / "letter_words.toml", LetterWords)
+words = shipped(_DATA / "letter_words.toml", LetterWords)
 
 
 def say(phrase: str, /, *value: object, **values: object) -> str:

@@ -1,10 +1,9 @@
 """The schema of data/redrafts.toml, whose recipes rule files name."""
 
-from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.datafiles import DataFile, shipped
 
 
 class Step(DataFile):
@@ -41,6 +40,4 @@ class Recipes(DataFile):
     wording: dict[str, str]
 
 
-@cache
-def recipes() -> Recipes:
-    return load_shipped(Path(__file__).parents[1] / "data" / "redrafts.toml", Recipes)
+recipes = shipped(Path(__file__).parents[1] / "data" / "redrafts.toml", Recipes)
