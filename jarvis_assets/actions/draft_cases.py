@@ -22,9 +22,7 @@ def register_draft(home: Home, draft: Path, against: Sequence[Path], by: str | N
 
 def check_draft_case(home: Home, case_id: str) -> None:
     """Leaves the case done, or failed with the reason."""
-    from jarvis_assets.defs.platform import on_platform, run_job
+    from jarvis_assets.defs.platform import on_platform, run_case
     from jarvis_assets.defs.verification.checking import JOB, verify_definitions
-    from resources.orchestration.instance import open_instance
 
-    with CaseRegister(home).alone(WORKFLOW, case_id), open_instance(home) as instance:
-        run_job(on_platform(verify_definitions()).resolve_job_def(JOB), instance, case_id)
+    run_case(home, WORKFLOW, on_platform(verify_definitions()).resolve_job_def(JOB), case_id)

@@ -27,7 +27,7 @@ def in_samples(home: Home, write: Callable[[Path], Iterable[Path]]) -> list[Path
     return list(contents)
 
 
-def research_sample(home: Home, *, one_off_gain: bool = True) -> Case:
+def research_sample(home: Home) -> Case:
     """With the planted gain, the report overturns "profit improved". Returns the case, done or failed."""
-    reports = in_samples(home, lambda folder: [write_company_report(folder, one_off_gain=one_off_gain)])
+    reports = in_samples(home, lambda folder: [write_company_report(folder, one_off_gain=True)])
     return research_case(home, new_case(home, SUBJECT, reports, as_of=AS_OF).case_id)

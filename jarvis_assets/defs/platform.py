@@ -1,6 +1,6 @@
 """The resources that every graph may use, and running a job in this process."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 from uuid import uuid4
@@ -8,14 +8,13 @@ from uuid import uuid4
 import dagster as dg
 from filelock import FileLock
 
-from jarvis_assets.defs.case_runs import failure_of, run_of
+from jarvis_assets.defs.case_runs import run_of
 from jarvis_assets.store.catalog import open_warehouse
-from resources.errors import ResourceError
+from resources.cases.register import Case, CaseRegister
 from resources.home.layout import Home
-from resources.orchestration.instance import storage_faults
+from resources.orchestration.instance import open_instance, storage_faults
 from resources.warehouse.io_manager import TableIOManager
 from resources.warehouse.store import Warehouse
-from resources.wording.messages import Message
 
 
 @dg.resource(description="The folder that holds all state: JARVIS_HOME.")
@@ -74,7 +73,11 @@ def run_job(
         )
 
 
-def raise_if_failed(result: dg.ExecuteInProcessResult, instance: dg.DagsterInstance) -> None:
-    """For a run without a case. A case's own `error` says why its run failed."""
-    if not result.success:
-        raise ResourceError(failure_of(instance, result.run_id) or Message("run.failed", run=result.run_id))
+def run_case(
+    home: Home, workflow: str, job: dg.JobDefinition, case_id: str, assets: Sequence[str] = (), **options: Any
+) -> Case:
+    """Runs the job, or these assets of it, alone with the case. Returns the case as the run left it."""
+    cases, selection = CaseRegister(home), [dg.AssetKey([workflow, name]) for name in assets] or None
+    with cases.alone(workflow, case_id), open_instance(home) as instance:
+        run_job(job, instance, case_id, asset_selection=selection, **options)
+        return cases.get(case_id, workflow)

@@ -8,8 +8,9 @@ from typing import Any
 import dagster as dg
 from pydantic import Field
 
+from jarvis_assets.defs.case_runs import failure_of
 from jarvis_assets.defs.gates import Gate, Rows, offending_rows, refusal
-from jarvis_assets.defs.platform import on_platform, raise_if_failed, run_job
+from jarvis_assets.defs.platform import on_platform, run_job
 from jarvis_assets.defs.workflow import check_result
 from jarvis_assets.fx.calendars import freshness
 from jarvis_assets.fx.market_records import AlertDelivery, MarketEvent
@@ -19,12 +20,14 @@ from jarvis_assets.store.fx.alerting import find_events, send_alerts
 from jarvis_assets.store.fx.market import Market
 from jarvis_assets.store.fx.polling import Polled, active_presets, poll_news, poll_rates
 from jarvis_assets.store.fx.tables import FX
+from resources.errors import ResourceError
 from resources.home.layout import Home
 from resources.messaging.delivery.post import Post
 from resources.orchestration.instance import open_instance
 from resources.warehouse.io_manager import table_metadata
 from resources.warehouse.store import Warehouse
 from resources.warehouse.tables import Table
+from resources.wording.messages import Message
 
 RATE_QUOTES = dg.AssetKey(["fx", "rate_quotes"])
 NEWS_ITEMS = dg.AssetKey(["fx", "news_items"])
@@ -139,7 +142,8 @@ def watch_once(home: Home) -> Watched:
     with open_instance(home) as instance:
         job = on_platform(watch_definitions()).resolve_job_def("fx_watch")
         result = run_job(job, instance, run_config=everything)
-        raise_if_failed(result, instance)
+        if not result.success:
+            raise ResourceError(failure_of(instance, result.run_id) or Message("run.failed", run=result.run_id))
     polls: list[dict[str, Any]] = [
         {name: entry.value for name, entry in result.asset_materializations_for_node(node)[0].metadata.items()}
         for node in everything["ops"]
