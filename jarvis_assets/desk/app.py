@@ -1,9 +1,11 @@
-"""The routes."""
+"""The application: the `ROUTES` of every module in pages/, behind the guard."""
 
 import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -14,32 +16,10 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
+from jarvis_assets.desk import pages
 from jarvis_assets.desk.failures import failure
 from jarvis_assets.desk.guard import Guard
-from jarvis_assets.desk.pages import (
-    account,
-    bill,
-    brief,
-    case,
-    case_list,
-    deciding,
-    draft,
-    entrance,
-    fx,
-    next_draft,
-    papers,
-    passage,
-    people,
-    plan,
-    quality,
-    queue,
-    research,
-    settings,
-    sharing,
-    sign_off,
-    start,
-    tender,
-)
+from jarvis_assets.desk.pages import tender
 from jarvis_assets.desk.visits import LARGEST_UPLOAD_BYTES, Desk
 from resources.errors import ExpectedError
 from resources.home.access_key import AccessKey
@@ -48,30 +28,6 @@ from resources.home.layout import Home
 from resources.people.accounts import Accounts
 
 _STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_PAGES = (
-    entrance,
-    start,
-    queue,
-    case_list,
-    case,
-    deciding,
-    tender,
-    next_draft,
-    papers,
-    plan,
-    research,
-    passage,
-    draft,
-    fx,
-    bill,
-    brief,
-    quality,
-    settings,
-    account,
-    people,
-    sharing,
-    sign_off,
-)
 
 
 def create_app(home: Home, access: Access, key: AccessKey, dagster_url: str) -> Starlette:
@@ -88,8 +44,9 @@ def create_app(home: Home, access: Access, key: AccessKey, dagster_url: str) -> 
         mimetypes.add_type(media_type, suffix)
     static = Mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     compression = [Middleware(GZipMiddleware, compresslevel=1)] if access.password or Accounts(home).all() else []
+    modules = (import_module(f"{pages.__name__}.{each.name}") for each in iter_modules(pages.__path__))
     app = Starlette(
-        routes=[static, *(route for page in _PAGES for route in page.ROUTES)],
+        routes=[static, *(route for module in modules for route in module.ROUTES)],
         middleware=[Middleware(Guard), *compression, Middleware(RequestBodyLimitMiddleware, LARGEST_UPLOAD_BYTES)],
         exception_handlers=dict.fromkeys((HTTPException, ExpectedError, OSError, Exception), failure),
         lifespan=lifespan,

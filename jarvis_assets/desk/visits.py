@@ -220,16 +220,23 @@ class Visit:
 
 
 def route(
-    path: str, answer: Callable[..., Response], method: str = "GET", roles: Sequence[Role] | None = None
+    path: str,
+    answer: Callable[..., Response],
+    method: str = "GET",
+    roles: Sequence[Role] | None = None,
+    *,
+    workflow: str | None = None,
 ) -> Route:
-    """A `{case_id}` in the path must be one that the person sees. A post takes a reviewer, unless `roles` says who."""
+    """A `{case_id}` in the path must be of a case that the person sees, and of the `workflow` if one is named. The page
+    gets it as `case`. A post takes a reviewer, unless `roles` says who.
+    """
     if roles is None:
         roles = ANYONE if method == "GET" else (Role.REVIEWER,)
 
     def checked(visit: Visit) -> Response:
-        given = visit.request.path_params
+        given = dict(visit.request.path_params)
         if "case_id" in given:
-            visit.case(given["case_id"])
+            given["case"] = visit.case(given.pop("case_id"), workflow)
         if roles and not any(map(visit.has_role, roles)):
             raise HTTPException(403, visit.say(f"needs_role.{roles[0]}"))
         return answer(visit, **given)

@@ -26,8 +26,7 @@ _VIEWS_OF_REPORT = {"research": ("report",), "fx": ("", "brief")}
 """Like a download, these show the report as it was last written."""
 
 
-def show(visit: Visit, case_id: str) -> Response:
-    case = visit.case(case_id)
+def show(visit: Visit, case: Case) -> Response:
     state = States(visit.desk).of(case)
     if state == State.DONE and "x-live" in visit.request.headers:
         # The script that follows the progress is about to load the page anew.
@@ -42,21 +41,19 @@ def show(visit: Visit, case_id: str) -> Response:
     return visit.page("progress", case=case, state=state, stages=stages_of(case, state), events=events)
 
 
-def resume(visit: Visit, case_id: str) -> Response:
-    case = visit.case(case_id)
+def resume(visit: Visit, case: Case) -> Response:
     if States(visit.desk).of(case) not in UNDER_WAY:
         _KINDS[case.workflow].start(visit, case)
     return visit.go(address_of(case))
 
 
-def prepare_download(visit: Visit, case_id: str, name: str) -> Response:
+def prepare_download(visit: Visit, case: Case, name: str) -> Response:
     """Asked first by the script, which can show that the files are being made, or why they cannot be."""
-    _current_file(visit, visit.case(case_id), name)
+    _current_file(visit, case, name)
     return Response(status_code=204)
 
 
-def download(visit: Visit, case_id: str, name: str) -> Response:
-    case = visit.case(case_id)
+def download(visit: Visit, case: Case, name: str) -> Response:
     return FileResponse(_current_file(visit, case, name), filename=saved_as(case, name, visit.say))
 
 
@@ -67,30 +64,29 @@ def _current_file(visit: Visit, case: Case, name: str) -> Path:
     raise HTTPException(404, visit.say("case.no_such_file"))
 
 
-def confirm_erasing(visit: Visit, case_id: str) -> Response:
-    case = _kept(visit, case_id)
+def confirm_erasing(visit: Visit, case: Case) -> Response:
+    _require_keeper(visit, case)
     approved, *later = approvals_from(visit.home, case)
     back = came_from(visit, address_of(case))
     return visit.page("erase", case=case, approved=approved, later_approved=any(later), back=back)
 
 
-def erase(visit: Visit, case_id: str) -> Response:
-    case = _kept(visit, case_id)
+def erase(visit: Visit, case: Case) -> Response:
+    _require_keeper(visit, case)
     if visit.sign_off(case).versions:
         if not visit.has_role(Role.ADMINISTRATOR):
             raise HTTPException(403, visit.say("erase.for_administrator"))
         if not visit.typed("approved"):
             raise HTTPException(409, visit.say("erase.approved"))
-    visit.desk.chores.finish(case_id, forget_case, visit.home, case)
+    visit.desk.chores.finish(case.case_id, forget_case, visit.home, case)
     drop_cached_rows()
     tender.drop_cached_reviews()
     return visit.go("/cases?erased=1")
 
 
-def _kept(visit: Visit, case_id: str) -> Case:
-    if not visit.keeps(case := visit.case(case_id)):
+def _require_keeper(visit: Visit, case: Case) -> None:
+    if not visit.keeps(case):
         raise refused("sharing.not_keeper", 403)
-    return case
 
 
 ROUTES = [

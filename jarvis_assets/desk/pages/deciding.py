@@ -34,8 +34,7 @@ def record_decision(visit: Visit, case: Case, claim_id: str) -> Decision:
     return decision
 
 
-def decide(visit: Visit, case_id: str, claim_id: str) -> Response:
-    case = visit.case(case_id)
+def decide(visit: Visit, case: Case, claim_id: str) -> Response:
     decision = record_decision(visit, case, claim_id)
     if visit.by_script and visit.typed("ruling") == NOTE_ALONE:
         return visit.page("decision_update", decision=decision)
@@ -44,8 +43,7 @@ def decide(visit: Visit, case_id: str, claim_id: str) -> Response:
     )
 
 
-def show_history(visit: Visit, case_id: str) -> Response:
-    case = visit.case(case_id)
+def show_history(visit: Visit, case: Case) -> Response:
     return visit.page("history", case=case, history=history_shown(visit, case))
 
 

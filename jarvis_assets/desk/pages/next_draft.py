@@ -12,22 +12,21 @@ from jarvis_assets.desk.pages.tender import current_review, start
 from jarvis_assets.desk.side_by_side import stretches
 from jarvis_assets.desk.states import require_done
 from jarvis_assets.desk.visits import Visit, address_of, route
+from resources.cases.register import Case
 from resources.cases.tender_intake import WORKFLOW
 
 
-def redraft(visit: Visit, case_id: str) -> Response:
-    case = visit.case(case_id, WORKFLOW)
+def redraft(visit: Visit, case: Case) -> Response:
     require_done(visit, case)
     if visit.typed("formal"):
-        visit.desk.chores.finish(case_id, accept_formal, visit.home, case, visit.actor)
-    visit.desk.chores.finish(case_id, refresh_exports, visit.home, case)
+        visit.desk.chores.finish(case.case_id, accept_formal, visit.home, case, visit.actor)
+    visit.desk.chores.finish(case.case_id, refresh_exports, visit.home, case)
     later = register_next_draft(visit.home, case, by=visit.actor, enhanced=bool(visit.typed("enhanced"))).case
     start(visit, later)
     return visit.go(address_of(later))
 
 
-def relink(visit: Visit, case_id: str) -> Response:
-    case = visit.case(case_id, WORKFLOW)
+def relink(visit: Visit, case: Case) -> Response:
     require_done(visit, case)
     if visit.typed("to"):
         case = link_draft(visit.home, case, visit.case(visit.typed("to"), WORKFLOW), visit.actor, visit.seen)
@@ -37,8 +36,7 @@ def relink(visit: Visit, case_id: str) -> Response:
     return visit.go(f"{address_of(case)}#drafts")
 
 
-def compare(visit: Visit, case_id: str) -> Response:
-    case = visit.case(case_id, WORKFLOW)
+def compare(visit: Visit, case: Case) -> Response:
     require_done(visit, case)
     review = current_review(visit, case)
     if not (review.previous and review.changes and review.changes.same_purchase):
@@ -67,7 +65,7 @@ def compare(visit: Visit, case_id: str) -> Response:
 
 
 ROUTES = [
-    route("/cases/{case_id}/redraft", redraft, "POST"),
-    route("/cases/{case_id}/previous", relink, "POST"),
-    route("/cases/{case_id}/compare", compare),
+    route("/cases/{case_id}/redraft", redraft, "POST", workflow=WORKFLOW),
+    route("/cases/{case_id}/previous", relink, "POST", workflow=WORKFLOW),
+    route("/cases/{case_id}/compare", compare, workflow=WORKFLOW),
 ]

@@ -35,21 +35,22 @@ _MEDIA_TYPES = {
 }
 
 
-def index(visit: Visit, case_id: str) -> Response:
-    case = _reviewed(visit, case_id)
+def index(visit: Visit, case: Case) -> Response:
+    require_done(visit, case)
     return visit.page("papers", case=case, kinds=KINDS, protests=protests.protests_of(visit.warehouse, case.case_id))
 
 
-def download_record(visit: Visit, case_id: str, kind: str, suffix: str) -> Response:
-    case = _reviewed(visit, case_id)
+def download_record(visit: Visit, case: Case, kind: str, suffix: str) -> Response:
+    require_done(visit, case)
     if path := kind in KINDS and file_in_force(visit.home, case, f"{kind}.{suffix}"):
         return FileResponse(path, filename=saved_as(case, path.name, visit.say))
     made = gated_records(visit.home, current_review(visit, case), [kind]) if kind in KINDS else []
     return _download(visit, case, made, suffix)
 
 
-def take_letter(visit: Visit, case_id: str) -> Response:
-    case, received = _reviewed(visit, case_id), visit.typed_date("received_on")
+def take_letter(visit: Visit, case: Case) -> Response:
+    require_done(visit, case)
+    received = visit.typed_date("received_on")
     with uploaded(visit, "letter") as paths:
         if len(paths) != 1:
             raise HTTPException(400, visit.say("papers.one_letter"))
@@ -58,8 +59,8 @@ def take_letter(visit: Visit, case_id: str) -> Response:
     return visit.go(_address(case, protest.number))
 
 
-def show_letter(visit: Visit, case_id: str, number: int) -> Response:
-    case, handling = _handling(visit, case_id, number)
+def show_letter(visit: Visit, case: Case, number: int) -> Response:
+    handling = _handling(visit, case, number)
     return visit.page(
         "protest",
         case=case,
@@ -75,8 +76,8 @@ def show_letter(visit: Visit, case_id: str, number: int) -> Response:
     )
 
 
-def give_particulars(visit: Visit, case_id: str, number: int) -> Response:
-    case, handling = _handling(visit, case_id, number)
+def give_particulars(visit: Visit, case: Case, number: int) -> Response:
+    handling = _handling(visit, case, number)
     given: dict[str, object] = {name: visit.typed_date(name) for name in _DAYS}
     given |= {name: visit.typed(name) or None for name in ("supplier", "replier")}
     protests.give_particulars(
@@ -89,8 +90,8 @@ def give_particulars(visit: Visit, case_id: str, number: int) -> Response:
     return visit.go(_address(case, number))
 
 
-def answer(visit: Visit, case_id: str, number: int, complaint: int) -> Response:
-    case, handling = _handling(visit, case_id, number)
+def answer(visit: Visit, case: Case, number: int, complaint: int) -> Response:
+    handling = _handling(visit, case, number)
     clause = "" if visit.typed("no_clause") else visit.typed("clause") or None
     deleted = visit.all_typed("delete")
     wordings = ["" if str(index) in deleted else text or None for index, text in enumerate(visit.all_typed("wording"))]
@@ -111,31 +112,25 @@ def answer(visit: Visit, case_id: str, number: int, complaint: int) -> Response:
     return visit.go(f"{_address(case, number)}#complaint-{complaint}")
 
 
-def download_draft(visit: Visit, case_id: str, number: int, kind: str, suffix: str) -> Response:
-    case, handling = _handling(visit, case_id, number)
+def download_draft(visit: Visit, case: Case, number: int, kind: str, suffix: str) -> Response:
+    handling = _handling(visit, case, number)
     made = [paper for paper in worksheet.papers_of(handling) if paper.kind.endswith(f"-{kind}")]
     return _download(visit, case, made, suffix)
 
 
-def remove_letter(visit: Visit, case_id: str, number: int) -> Response:
-    case, handling = _handling(visit, case_id, number)
+def remove_letter(visit: Visit, case: Case, number: int) -> Response:
+    handling = _handling(visit, case, number)
     protests.remove_letter(visit.home, case, handling.protest, visit.actor)
     return visit.go(f"{address_of(case)}/papers")
 
 
-def _reviewed(visit: Visit, case_id: str) -> Case:
-    case = visit.case(case_id, WORKFLOW)
+def _handling(visit: Visit, case: Case, number: int) -> Handling:
     require_done(visit, case)
-    return case
-
-
-def _handling(visit: Visit, case_id: str, number: int) -> tuple[Case, Handling]:
-    case = _reviewed(visit, case_id)
     try:
         protest = protests.numbered_protest(visit.warehouse, case.case_id, number)
     except InputError as error:
         raise HTTPException(404, visit.say.why(error)) from error
-    return case, protests.handling_of(visit.warehouse, current_review(visit, case), protest)
+    return protests.handling_of(visit.warehouse, current_review(visit, case), protest)
 
 
 def _address(case: Case, number: int) -> str:
@@ -159,12 +154,12 @@ def _download(visit: Visit, case: Case, made: Sequence[Report], suffix: str) -> 
 
 _LETTER = "/cases/{case_id}/challenges/{number:int}"
 ROUTES = [
-    route("/cases/{case_id}/papers", index),
-    route("/cases/{case_id}/records/{kind}.{suffix}", download_record),
-    route("/cases/{case_id}/challenges", take_letter, "POST"),
-    route(_LETTER, show_letter),
-    route(_LETTER, give_particulars, "POST"),
-    route(_LETTER + "/complaints/{complaint:int}", answer, "POST"),
-    route(_LETTER + "/{kind}.{suffix}", download_draft),
-    route(_LETTER + "/remove", remove_letter, "POST"),
+    route("/cases/{case_id}/papers", index, workflow=WORKFLOW),
+    route("/cases/{case_id}/records/{kind}.{suffix}", download_record, workflow=WORKFLOW),
+    route("/cases/{case_id}/challenges", take_letter, "POST", workflow=WORKFLOW),
+    route(_LETTER, show_letter, workflow=WORKFLOW),
+    route(_LETTER, give_particulars, "POST", workflow=WORKFLOW),
+    route(_LETTER + "/complaints/{complaint:int}", answer, "POST", workflow=WORKFLOW),
+    route(_LETTER + "/{kind}.{suffix}", download_draft, workflow=WORKFLOW),
+    route(_LETTER + "/remove", remove_letter, "POST", workflow=WORKFLOW),
 ]

@@ -25,12 +25,12 @@ if TYPE_CHECKING:
 _PATIENCE_SECONDS = 90
 
 
-def show(visit: Visit, case_id: str, chunk_id: str) -> Response:
-    case, store = visit.case(case_id), visit.warehouse
+def show(visit: Visit, case: Case, chunk_id: str) -> Response:
+    store = visit.warehouse
     with store.connect():
         if not (found := chunks_where(store, case, "chunk_id = ?", [chunk_id])):
             raise HTTPException(404, visit.say("passage.gone"))
-        chunk, of_source = found[0], [case_id, found[0].source_id]
+        chunk, of_source = found[0], [case.case_id, found[0].source_id]
         page = chunks_where(store, case, "source_id = ? and page is not distinct from ?", [chunk.source_id, chunk.page])
         source = store.query("select * from staging.stg_sources where case_id = ? and source_id = ?", of_source)[0]
         openings = store.query(
@@ -83,9 +83,8 @@ def _facsimile(
     return drawn if isinstance(drawn, Facsimile) else None
 
 
-def original(visit: Visit, case_id: str, digest: str) -> Response:
+def original(visit: Visit, case: Case, digest: str) -> Response:
     """A PDF opens in the browser's viewer. Anything else is saved, since a web page would run as the desk's own."""
-    case = visit.case(case_id)
     if not (file := next((file for file in case.files if file.digest == digest), None)):
         raise HTTPException(404, visit.say("passage.gone"))
     path = visit.cases.path_of(case, file)

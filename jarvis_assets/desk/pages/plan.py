@@ -31,27 +31,25 @@ def show(visit: Visit, case: Case) -> Response:
     )
 
 
-def hold(visit: Visit, case_id: str) -> Response:
-    _awaiting(visit, case_id)
+def hold(visit: Visit, case: Case) -> Response:
+    _require_awaited(visit, case)
     seconds = PlanSettings.load(visit.home).plan_wait_seconds
-    PlanFiles(visit.home, case_id).offer(seconds)
+    PlanFiles(visit.home, case.case_id).offer(seconds)
     return JSONResponse({"seconds_left": seconds})
 
 
-def save(visit: Visit, case_id: str) -> Response:
-    case = _awaiting(visit, case_id)
-    save_plan(visit.home, _edited(visit, current_plan(visit.home, case_id)))
+def save(visit: Visit, case: Case) -> Response:
+    _require_awaited(visit, case)
+    save_plan(visit.home, _edited(visit, current_plan(visit.home, case.case_id)))
     if visit.typed("approve"):
-        approve_plan(visit.home, case_id)
+        approve_plan(visit.home, case.case_id)
         return visit.go(address_of(case))
     return visit.go(f"{address_of(case)}?saved=1#saved")
 
 
-def _awaiting(visit: Visit, case_id: str) -> Case:
-    case = visit.case(case_id, WORKFLOW)
+def _require_awaited(visit: Visit, case: Case) -> None:
     if States(visit.desk).of(case) != State.PLAN:
         raise HTTPException(409, visit.say("plan.gone_ahead"))
-    return case
 
 
 def _edited(visit: Visit, plan: Plan) -> Plan:
@@ -84,4 +82,7 @@ def _dimensions(visit: Visit) -> tuple[Dimension, ...]:
     return dimensions
 
 
-ROUTES = [route("/cases/{case_id}/plan", save, "POST"), route("/cases/{case_id}/plan/hold", hold, "POST")]
+ROUTES = [
+    route("/cases/{case_id}/plan", save, "POST", workflow=WORKFLOW),
+    route("/cases/{case_id}/plan/hold", hold, "POST", workflow=WORKFLOW),
+]

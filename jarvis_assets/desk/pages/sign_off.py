@@ -16,23 +16,24 @@ from jarvis_assets.desk.history import line_of
 from jarvis_assets.desk.states import State, States
 from jarvis_assets.desk.visits import ANYONE, Visit, address_of, route
 from jarvis_assets.store.tender.sign_offs import Step, content_digest
+from resources.cases.register import Case
 from resources.cases.tender_intake import WORKFLOW
 from resources.errors import ResourceError
 from resources.home.settings_file import save_settings
 from resources.people.person import Person, chosen_name
 
 
-def show(visit: Visit, case_id: str) -> Response:
+def show(visit: Visit, case: Case) -> Response:
     """What is signed is the released review, so its files are made again first if a decision is newer."""
-    case, fault = visit.case(case_id, WORKFLOW), None
+    fault = None
     if is_ready := States(visit.desk).of(case) == State.DONE:
         try:
             bring_up_to_date(visit, case)
         except ResourceError as error:
             fault = visit.say.why(error)
-    case = visit.case(case_id, WORKFLOW)
+    case = visit.case(case.case_id)
     sign_off, content = visit.sign_off(case), content_digest(visit.home, case)
-    review = review_document(visit.home, case_id) if is_ready and content and not fault else None
+    review = review_document(visit.home, case.case_id) if is_ready and content and not fault else None
     steps = open_steps(case, sign_off, visit.person, visit.accounts)
     if not (review and review["is_tender"]):
         steps = [step for step in steps if step in (Step.RECALLED, Step.RETURNED, Step.REVOKED)]
@@ -55,8 +56,8 @@ def show(visit: Visit, case_id: str) -> Response:
     )
 
 
-def act(visit: Visit, case_id: str) -> Response:
-    case, person, seen = visit.case(case_id, WORKFLOW), visit.person, visit.seen
+def act(visit: Visit, case: Case) -> Response:
+    person, seen = visit.person, visit.seen
     if seen is None or visit.typed("step") not in list(Step):
         raise HTTPException(400, visit.say("decide.gone"))
     typed = (visit.typed(name) for name in ("content", "note", "checker", "approver"))
@@ -70,8 +71,7 @@ def act(visit: Visit, case_id: str) -> Response:
     return visit.go(f"{address_of(case)}/sign-off")
 
 
-def download(visit: Visit, case_id: str, number: int, name: str) -> Response:
-    case = visit.case(case_id, WORKFLOW)
+def download(visit: Visit, case: Case, number: int, name: str) -> Response:
     if not (version := next((each for each in visit.sign_off(case).versions if each.number == number), None)):
         raise refused("sign_off.no_version", 404)
     marks = [
@@ -83,7 +83,7 @@ def download(visit: Visit, case_id: str, number: int, name: str) -> Response:
 
 
 ROUTES = [
-    route("/cases/{case_id}/sign-off", show),
-    route("/cases/{case_id}/sign-off", act, "POST", ANYONE),
-    route("/cases/{case_id}/versions/{number:int}/{name}", download),
+    route("/cases/{case_id}/sign-off", show, workflow=WORKFLOW),
+    route("/cases/{case_id}/sign-off", act, "POST", ANYONE, workflow=WORKFLOW),
+    route("/cases/{case_id}/versions/{number:int}/{name}", download, workflow=WORKFLOW),
 ]

@@ -74,20 +74,18 @@ def _page(visit: Visit, case: Case) -> Response:
     )
 
 
-def decide(visit: Visit, case_id: str, claim_id: str) -> Response:
+def decide(visit: Visit, case: Case, claim_id: str) -> Response:
     """Only records it. The files are made again when one is asked for."""
-    case = visit.case(case_id, WORKFLOW)
     decision = record_decision(visit, case, claim_id)
     if not visit.by_script:
         return visit.go(f"{address_of(case)}#claim-{decision.subject_id}")
     return visit.page("tender_update", **_findings(visit, case, current_review(visit, case)))
 
 
-def correct(visit: Visit, case_id: str) -> Response:
-    case = visit.case(case_id, WORKFLOW)
+def correct(visit: Visit, case: Case) -> Response:
     require_done(visit, case)
     name, lot, value, note = (visit.typed(field) for field in ("name", "lot", "value", "note"))
-    fact, was = (visit.warehouse, case_id, name, lot or None), visit.typed("was")
+    fact, was = (visit.warehouse, case.case_id, name, lot or None), visit.typed("was")
     if visit.typed("withdraw"):
         withdraw_correction(*fact, note, was, by=visit.actor, seen=visit.seen)
     else:
@@ -144,6 +142,6 @@ def _library(folder: Path, digest: str) -> Library:
 
 
 ROUTES = [
-    route("/cases/{case_id}/findings/{claim_id}", decide, "POST"),
-    route("/cases/{case_id}/facts", correct, "POST"),
+    route("/cases/{case_id}/findings/{claim_id}", decide, "POST", workflow=WORKFLOW),
+    route("/cases/{case_id}/facts", correct, "POST", workflow=WORKFLOW),
 ]
