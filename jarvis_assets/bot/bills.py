@@ -8,14 +8,14 @@ from datetime import date
 from jarvis_assets.actions.fx_bills import checked_bill
 from jarvis_assets.bot.costs import without_currency
 from jarvis_assets.bot.turn import Turn
-from jarvis_assets.bot.wording import lines, tell
+from jarvis_assets.bot.wording import tell
 from jarvis_assets.core.dates import find_dates, parse_date
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.core.wording import Text
 from jarvis_assets.fx.boards import bank_named
 from jarvis_assets.fx.costs import read_sum
 from jarvis_assets.fx.countdown_text import countdown_lines
-from jarvis_assets.fx.wording import name_of
+from jarvis_assets.fx.wording import in_lines, name_of
 from jarvis_assets.store.fx.countdowns import Countdowns
 from jarvis_assets.store.fx.market import Market
 from resources.messaging.telegram.records import Outgoing
@@ -62,7 +62,7 @@ def due(turn: Turn, argument: str) -> list[Outgoing]:
     notes = [tell("due.set", day=max(countdown.transfer.remind_on, today))] if day else []
     notes += [tell("due.sum_not_kept")] if amount else []
     notes += _about_profile(turn) if day else []
-    text = lines(*countdown_lines(countdown, turn.zone), *([Text.same(""), *notes] if notes else []))
+    text = in_lines(*countdown_lines(countdown, turn.zone), *([Text.same(""), *notes] if notes else []))
     return turn.reply(text, [[(tell("due.remove"), f"due {pair[:3]} off")]])
 
 
@@ -70,11 +70,13 @@ def bank(turn: Turn, argument: str) -> list[Outgoing]:
     named = bank_named(argument)
     if named not in BANKS and argument.strip().lower() not in _OFF:
         choices = [[(name_of("source", each), f"bank {each}")] for each in BANKS]
-        return turn.reply(lines(*_own_bank(turn), tell("bank.which")), [*choices, [(tell("bank.none"), "bank none")]])
+        return turn.reply(
+            in_lines(*_own_bank(turn), tell("bank.which")), [*choices, [(tell("bank.none"), "bank none")]]
+        )
     with turn.transaction() as connection:
         save_recipient(connection, replace(turn.enrolled(connection), bank=named))
     done = tell("bank.set", bank=name_of("source", named)) if named else tell("bank.removed")
-    return turn.reply(lines(done, *([] if turn.profile else [tell("profile.created")])))
+    return turn.reply(in_lines(done, *([] if turn.profile else [tell("profile.created")])))
 
 
 def bill_lines(turn: Turn) -> list[Text]:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from jarvis_assets.bot.reading.times import When
-from jarvis_assets.bot.wording import DATA, lines, tell
+from jarvis_assets.bot.wording import DATA, tell
 from jarvis_assets.core.datafiles import DataFile, shipped
 from jarvis_assets.core.wording import Text
 from jarvis_assets.fx.advice import advice_in
@@ -16,7 +16,7 @@ from jarvis_assets.fx.dossier import statement_of
 from jarvis_assets.fx.market_records import Article
 from jarvis_assets.fx.presets import Driver
 from jarvis_assets.fx.stories import Story, stories_of, tier_of
-from jarvis_assets.fx.wording import listed, name_of, signed
+from jarvis_assets.fx.wording import in_lines, listed, name_of, signed
 from jarvis_assets.store.fx.market import Market
 from resources.sources.market.publishers import STATEMENT_TIMES
 
@@ -97,7 +97,7 @@ def next_decision(bank: str, today: date) -> Text:
         return tell("gap.no_calendar", bank=who)
     day = next((day for day in meetings.days if day >= today), None)
     said = tell("fact.next_decision", bank=who, day=day) if day else tell("gap.no_calendar", bank=who)
-    return lines(said, Text.same(meetings.calendar))
+    return in_lines(said, Text.same(meetings.calendar))
 
 
 def indicator(market: Market, driver: Driver, until: datetime, since: date | None, asked: When | None) -> Text:
@@ -151,4 +151,4 @@ def _described(story: Story) -> dict[str, object]:
 
 
 def _linked(text: Text, article: Article) -> Text:
-    return lines(text, Text.same(article.url)) if article.url else text
+    return in_lines(text, Text.same(article.url)) if article.url else text

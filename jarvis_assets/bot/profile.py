@@ -8,10 +8,10 @@ from jarvis_assets.bot.bills import bill_lines
 from jarvis_assets.bot.questionnaire import answers_shown
 from jarvis_assets.bot.targets import target_lines
 from jarvis_assets.bot.turn import Turn
-from jarvis_assets.bot.wording import lines, phrases, tell
+from jarvis_assets.bot.wording import phrases, tell
 from jarvis_assets.core.wording import Text
 from jarvis_assets.fx.messages import local_time
-from jarvis_assets.fx.wording import listed, zone_name
+from jarvis_assets.fx.wording import in_lines, listed, zone_name
 from jarvis_assets.profiles.inference import infer
 from jarvis_assets.store.fx.market import Market
 from jarvis_assets.store.fx.tables import FX
@@ -43,7 +43,7 @@ def start(turn: Turn, _: str) -> list[Outgoing]:
     other = "en" if turn.language == "zh" else "zh"
     choices = [(tell("chat.rate_now"), "rate"), (tell("chat.set_up"), "update_profile")]
     return turn.reply(
-        lines(*welcome, _BLANK, _commands()), [choices, [(tell(f"language.{other}"), f"language {other}")]]
+        in_lines(*welcome, _BLANK, _commands()), [choices, [(tell(f"language.{other}"), f"language {other}")]]
     )
 
 
@@ -59,11 +59,11 @@ def status(turn: Turn, _: str) -> list[Outgoing]:
     if not polls or turn.now - polls[0].polled_at > _WATCH_IS_LATE:
         notes.append(tell("status.not_watching"))
     if turn.profile is None:
-        return turn.reply(lines(*notes, tell("profile.none")))
+        return turn.reply(in_lines(*notes, tell("profile.none")))
     with turn.transaction() as connection:
         own = targets_of(connection, turn.user_id)
     state = "paused" if turn.profile.paused else "quiet" if turn.profile.is_quiet(turn.now) else "on"
-    return turn.reply(lines(*notes, tell(f"status.{state}"), *target_lines(own) or [tell("target.none")]))
+    return turn.reply(in_lines(*notes, tell(f"status.{state}"), *target_lines(own) or [tell("target.none")]))
 
 
 def pause(turn: Turn, _: str) -> list[Outgoing]:
@@ -98,7 +98,7 @@ def my_profile(turn: Turn, _: str) -> list[Outgoing]:
         _BLANK,
         tell("profile.records", **counts, events=held["events"], outbox=held["outbox"], days=EVENTS_KEPT_FOR.days),
     ]
-    return turn.reply(lines(*sections))
+    return turn.reply(in_lines(*sections))
 
 
 def privacy(turn: Turn, _: str) -> list[Outgoing]:
@@ -139,7 +139,7 @@ def _set_paused(turn: Turn, *, paused: bool) -> list[Outgoing]:
 
 
 def _commands() -> Text:
-    return lines(
+    return in_lines(
         *(tell("chat.command", name=name, line=line) for name, line in phrases("menu").items()),
         _BLANK,
         tell("chat.ask"),

@@ -10,9 +10,9 @@ from zoneinfo import available_timezones
 
 from jarvis_assets.bot.targets import grant, read_wish
 from jarvis_assets.bot.turn import Turn
-from jarvis_assets.bot.wording import folded, has_cue, lines, named_in, phrases, tell, words
+from jarvis_assets.bot.wording import folded, has_cue, named_in, phrases, tell, words
 from jarvis_assets.core.wording import Text
-from jarvis_assets.fx.wording import listed
+from jarvis_assets.fx.wording import in_lines, listed
 from jarvis_assets.profiles.inference import BRIEF
 from jarvis_assets.profiles.safe_context import LONGEST_PURPOSE
 from resources.messaging.telegram.records import Outgoing
@@ -97,7 +97,7 @@ def _next(turn: Turn, step: str, *notes: Text) -> list[Outgoing]:
     with turn.transaction() as connection:
         close_question(connection, turn.user_id)
         saved = answers_shown(turn, turn.enrolled(connection), preferences_of(connection, turn.user_id))
-    return turn.reply(lines(tell("ask.finished"), *saved))
+    return turn.reply(in_lines(tell("ask.finished"), *saved))
 
 
 def _ask(turn: Turn, step: str, *notes: Text) -> list[Outgoing]:
@@ -110,7 +110,7 @@ def _ask(turn: Turn, step: str, *notes: Text) -> list[Outgoing]:
     options = [(label, f"answer {step} {value}") for value, label in _options(turn, step)]
     rows = [options[start : start + 2] for start in range(0, len(options), 2)]
     rows.append([(tell("ask.skip"), f"answer {step} skip"), (tell("ask.cancel"), "cancel")])
-    return turn.reply(lines(*chain(*((note, Text.same("")) for note in notes)), *question), rows)
+    return turn.reply(in_lines(*chain(*((note, Text.same("")) for note in notes)), *question), rows)
 
 
 def _options(turn: Turn, step: str) -> list[tuple[str, Text]]:

@@ -12,8 +12,9 @@ from jarvis_assets.bot.turn import Turn
 from jarvis_assets.bot.understanding import Question, readings, several, understand
 from jarvis_assets.bot.unused import unused
 from jarvis_assets.bot.waiting import WAIT_MINUTES
-from jarvis_assets.bot.wording import lines, tell
+from jarvis_assets.bot.wording import tell
 from jarvis_assets.core.wording import Text
+from jarvis_assets.fx.wording import in_lines
 from jarvis_assets.profiles.safe_context import SafeContext, safe_context
 from resources.errors import ResourceError
 from resources.messaging.telegram.records import Outgoing
@@ -33,7 +34,7 @@ _log = logging.getLogger(__name__)
 
 def rate(turn: Turn, argument: str) -> list[Outgoing]:
     question = _understood(turn, argument[:LONGEST_QUESTION])
-    return turn.reply(lines(*gather(turn, question, "rate", cautious=False).facts))
+    return turn.reply(in_lines(*gather(turn, question, "rate", cautious=False).facts))
 
 
 def answer(turn: Turn, typed: str) -> list[Outgoing]:
@@ -111,7 +112,7 @@ def _answer_as(turn: Turn, typed: str, question: Question, intent: str) -> list[
         log_event(connection, turn.user_id, "question", evidence.topic, turn.now)
     facts = [tell("answer.bullet", fact=fact) for fact in evidence.facts]
     buttons = rating_buttons(turn.now.isoformat(), "answer", evidence.topic) if turn.profile else ()
-    return turn.reply(lines(*opening, *(facts if facts[1:] else evidence.facts)), buttons)
+    return turn.reply(in_lines(*opening, *(facts if facts[1:] else evidence.facts)), buttons)
 
 
 def _by_model(turn: Turn, question: str, facts: list[Text], reader: SafeContext) -> list[Text]:

@@ -11,14 +11,14 @@ from jarvis_assets.bot.costs import cost_answer
 from jarvis_assets.bot.reading.money import HOME, Level
 from jarvis_assets.bot.turn import Turn
 from jarvis_assets.bot.understanding import OFF_TOPIC, Question
-from jarvis_assets.bot.wording import lines, tell
+from jarvis_assets.bot.wording import tell
 from jarvis_assets.core.wording import Text
 from jarvis_assets.fx.boards import bank_named
 from jarvis_assets.fx.calendars import transfer_days
 from jarvis_assets.fx.costs import LARGEST_SUM, USUAL_SUM, cost_at
 from jarvis_assets.fx.market_records import RateQuote
 from jarvis_assets.fx.policy import any_of, lexicon
-from jarvis_assets.fx.wording import name_of, shown, zone_name
+from jarvis_assets.fx.wording import in_lines, name_of, shown, zone_name
 from jarvis_assets.store.fx.pricing import boards_at
 from resources.messaging.telegram.records import Outgoing
 from resources.sources.market.banks import BANKS
@@ -53,7 +53,7 @@ def _boards(turn: Turn, question: Question, pair: str) -> list[Outgoing]:
     if amount and currency == HOME:
         if rates and quotes:
             bought = (tell("answer.bullet", fact=rates.converted(amount, HOME, each)) for each in quotes)
-            return turn.reply(lines(*notes, *bought))
+            return turn.reply(in_lines(*notes, *bought))
         amount = None
     if amount and amount > LARGEST_SUM:
         return turn.reply(tell("cost.how"))
@@ -61,7 +61,7 @@ def _boards(turn: Turn, question: Question, pair: str) -> list[Outgoing]:
     difference = _difference(named, rates.recent_quote(Kind.MID) if rates else None, amount or USUAL_SUM)
     own = bank_named(question.text) if question.touches("own_bank") else None
     offer = [[(tell("request.my_bank", bank=name_of("source", own)), f"bank {own}")]] if own and own in BANKS else []
-    return turn.reply(lines(*notes, cost_answer(turn, amount, pair), *difference), offer)
+    return turn.reply(in_lines(*notes, cost_answer(turn, amount, pair), *difference), offer)
 
 
 def _difference(named: list[RateQuote], mid: RateQuote | None, amount: Decimal) -> list[Text]:
@@ -107,14 +107,14 @@ def _due(turn: Turn, question: Question) -> list[Outgoing]:
     currency, day = question.pair[:3], question.ahead
     priced = gather(turn, question.of_today(), "rate", cautious=False).facts if question.sums else []
     if day is None or question.touches("remove"):
-        return (turn.reply(lines(*priced)) if priced else []) + bills.due(turn, currency)
+        return (turn.reply(in_lines(*priced)) if priced else []) + bills.due(turn, currency)
     if (days := (day - question.today).days) > FURTHEST_DUE_DAYS:
         return turn.reply(tell("due.how"))
     transfer = transfer_days(question.pair, day)
     key = "request.due" if question.today <= transfer.send_by else "request.due_soon"
     offer = tell(key, day=day, days=days, remind_on=max(transfer.remind_on, question.today), send_by=transfer.send_by)
     facts = [tell("answer.bullet", fact=fact) for fact in priced]
-    return turn.reply(lines(offer, *facts), [[(tell("request.keep_date"), f"due {currency} {day}")]])
+    return turn.reply(in_lines(offer, *facts), [[(tell("request.keep_date"), f"due {currency} {day}")]])
 
 
 def _settings(turn: Turn, question: Question) -> list[Outgoing]:

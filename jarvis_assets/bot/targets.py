@@ -10,14 +10,14 @@ from jarvis_assets.bot.answering import rate_facts
 from jarvis_assets.bot.rate_facts import RateFacts
 from jarvis_assets.bot.turn import Turn
 from jarvis_assets.bot.understanding import understand
-from jarvis_assets.bot.wording import folded, has_cue, lines, tell
+from jarvis_assets.bot.wording import folded, has_cue, tell
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.core.wording import Text
 from jarvis_assets.fx.alerts import follow
 from jarvis_assets.fx.boards import DEFAULT_BANK, bank_named
 from jarvis_assets.fx.market_records import RateQuote
 from jarvis_assets.fx.messages import followed_by, rate_line
-from jarvis_assets.fx.wording import name_of, shown
+from jarvis_assets.fx.wording import in_lines, name_of, shown
 from resources.messaging.telegram.records import Outgoing
 from resources.profile_store import targets as stored
 from resources.profile_store.targets import Target
@@ -65,7 +65,7 @@ def offer_target(turn: Turn, typed: str) -> list[Outgoing]:
     rates = rate_facts(turn, checked.pair)
     if rates and (quote := _followed(rates, checked.bank)) and follow(checked, [quote])[0]:
         offer += [rate_line(quote, turn.zone) + tell("target.already_there")]
-    return turn.reply(lines(*offer), [[(tell("target.set_it"), data)]])
+    return turn.reply(in_lines(*offer), [[(tell("target.set_it"), data)]])
 
 
 def grant(turn: Turn, wish: Wish) -> tuple[bool, Text]:
@@ -92,7 +92,7 @@ def grant(turn: Turn, wish: Wish) -> tuple[bool, Text]:
         notes.append(tell("status.paused"))
     if turn.profile is None:
         notes.append(tell("profile.created"))
-    return True, lines(*notes)
+    return True, in_lines(*notes)
 
 
 def list_targets(turn: Turn, _: str = "") -> list[Outgoing]:
@@ -101,7 +101,7 @@ def list_targets(turn: Turn, _: str = "") -> list[Outgoing]:
     if not own:
         return turn.reply(tell("target.none") + tell("target.how"))
     buttons = [[(tell("target.remove", target=described(each)), f"remove {each.target_id}")] for each in own]
-    return turn.reply(lines(*target_lines(own)), buttons)
+    return turn.reply(in_lines(*target_lines(own)), buttons)
 
 
 def remove_pressed(turn: Turn, data: str) -> list[Outgoing]:

@@ -11,6 +11,7 @@ from jarvis_assets.fx.policy import any_of
 
 DATA = Path(__file__).parent / "data"
 PHRASES = Phrasebook(DATA / "wording.toml")
+tell = PHRASES.both
 _HAN = re.compile("[\u4e00-\u9fff]")
 
 
@@ -54,11 +55,3 @@ def language_of(text: str) -> str | None:
 
 def phrases(group: str) -> dict[str, Text]:
     return {name: PHRASES.text(f"{group}.{name}") for name in PHRASES.names(group)}
-
-
-def tell(key: str, /, **values: object) -> Text:
-    return PHRASES.text(key).filled(**values)
-
-
-def lines(*texts: Text) -> Text:
-    return Text(en="\n".join(text.en for text in texts), zh="\n".join(text.zh for text in texts))

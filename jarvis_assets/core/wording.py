@@ -64,6 +64,12 @@ class Phrasebook:
         phrase = self.entries[key]
         return (phrase if isinstance(phrase, str) else self.text(key)[language]).format(*value, **values)
 
+    def chinese(self, key: str, /, *value: object, **values: object) -> str:
+        return self(key, "zh", *value, **values)
+
+    def both(self, key: str, /, **values: object) -> Text:
+        return self.text(key).filled(**values)
+
     def text(self, key: str) -> Text:
         """In both languages, with its blanks still open."""
         phrase = self.entries[key]

@@ -11,12 +11,9 @@ if TYPE_CHECKING:
 
 DATA = Path(__file__).parent / "data"
 PHRASES = Phrasebook(DATA / "wording.toml")
+say = PHRASES.both
 Language = Literal["zh", "en"]
 LANGUAGES: tuple[Language, ...] = ("zh", "en")
-
-
-def say(key: str, /, **values: object) -> Text:
-    return PHRASES.text(key).filled(**values)
 
 
 def name_of(group: str, name: str) -> Text:

@@ -9,6 +9,7 @@ from jarvis_assets.core.wording import Phrasebook
 
 _DATA = Path(__file__).parent / "data"
 PHRASES = Phrasebook(_DATA / "wording.toml")
+say = PHRASES.chinese
 
 
 class LetterWords(DataFile):
@@ -41,10 +42,6 @@ class LetterWords(DataFile):
 
 
 words = shipped(_DATA / "letter_words.toml", LetterWords)
-
-
-def say(phrase: str, /, *value: object, **values: object) -> str:
-    return PHRASES(phrase, "zh", *value, **values)
 
 
 def folded(text: str) -> str:

@@ -27,11 +27,8 @@ from jarvis_assets.tender.statutory.forms import DATA, Entry, Form, Lead, fill, 
 from jarvis_assets.tender.wording import facts_file
 
 PHRASES = Phrasebook(DATA / "wording.toml")
+say = PHRASES.chinese
 _ROOM_TO_WRITE = "\n\n"
-
-
-def say(phrase: str, /, *value: object, **values: object) -> str:
-    return PHRASES(phrase, "zh", *value, **values)
 
 
 def compose_record(kind: str, review: Review) -> Report:
