@@ -17,7 +17,7 @@ from resources.messaging.telegram.settings import TelegramSettings
 from resources.profile_store.database import Connection, ProfileStore
 from resources.profile_store.feedback import feedback_of
 from resources.profile_store.preferences import preferences_of
-from resources.profile_store.recipients import Recipient, find_recipient, save_recipient
+from resources.profile_store.recipients import Recipient, enrol, save_recipient
 
 CHANNEL = "telegram"
 Choices = Sequence[Sequence[tuple[Text, str]]]
@@ -74,10 +74,7 @@ class Turn:
 
     def enrolled(self, connection: Connection) -> Recipient:
         """Their profile, which is created here if they have none."""
-        found = find_recipient(connection, self.user_id)
-        if found is None:
-            save_recipient(connection, found := Recipient(self.user_id, CHANNEL, str(self.sender), self.language))
-        return found
+        return enrol(connection, Recipient(self.user_id, CHANNEL, str(self.sender), self.language))
 
     def relearn(self, connection: Connection) -> Inferred:
         """Brings delivery into line with their preferences and feedback, after a change to either."""

@@ -9,7 +9,7 @@ from jarvis_assets.store.fx.countdowns import Countdowns
 from jarvis_assets.store.fx.market import Market
 from resources.messaging.delivery.desk import DESK
 from resources.profile_store.database import Connection, ProfileStore
-from resources.profile_store.recipients import OWNER, Recipient, find_recipient, owner, save_recipient
+from resources.profile_store.recipients import OWNER, Recipient, enrol, owner
 
 
 def payer_id(visit: Visit) -> str:
@@ -20,11 +20,7 @@ def enrolled(visit: Visit, connection: Connection) -> Recipient:
     """An account subscribes to nothing, since it reads the briefs here. Its alerts are shown here too."""
     if not visit.person.has_account:
         return owner(connection)
-    found = find_recipient(connection, payer_id(visit))
-    if found is None:
-        found = Recipient(payer_id(visit), DESK, language=visit.say.language, presets=())
-        save_recipient(connection, found)
-    return found
+    return enrol(connection, Recipient(payer_id(visit), DESK, language=visit.say.language, presets=()))
 
 
 def due_lines(visit: Visit, preset: Preset, day: date) -> list[str]:

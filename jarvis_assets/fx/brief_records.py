@@ -152,6 +152,6 @@ class BriefDelivery(Row):
     """Counts only: who was sent what stays in the profile store."""
 
     queued: int
-    sent: int
-    held: int
-    failed: int
+    sent: int = 0
+    held: int = 0
+    failed: int = 0

@@ -69,26 +69,13 @@ class _Shelf:
         if any(source.source_id == source_id for source in self.sources):
             return
         shared: dict[str, Any] = {"case_id": self.case_id, "source_id": source_id, "tier": tier}
-        described: dict[str, Any] = {
-            "name": name.en,
-            "name_zh": name.zh,
-            "role": role,
-            "format": role,
-            "characters": len(text),
-        }
-        self.sources.append(
-            BriefSource(digest=digest_of(text.encode()), published_at=published_at, **shared, **described, **fields)
-        )
-        for position, (locator, words) in enumerate(passages):
-            placed: dict[str, Any] = {
-                "chunk_id": content_id(source_id, position),
-                "file": name.en,
-                "position": position,
-                "locator": locator,
-            }
-            self.chunks.append(
-                BriefChunk(text=words, category=category, published_at=published_at or self.as_of, **shared, **placed)
-            )
+        fields |= {"role": role, "format": role, "digest": digest_of(text.encode()), "characters": len(text)}
+        self.sources.append(BriefSource(name=name.en, name_zh=name.zh, published_at=published_at, **shared, **fields))
+        shared |= {"file": name.en, "category": category, "published_at": published_at or self.as_of}
+        self.chunks += [
+            BriefChunk(chunk_id=content_id(source_id, place), position=place, locator=locator, text=words, **shared)
+            for place, (locator, words) in enumerate(passages)
+        ]
 
 
 def _add_series(shelf: _Shelf, preset: Preset, reading: Reading) -> str:

@@ -20,9 +20,7 @@ class PublishedValue(Record):
     value: Decimal
 
 
-class RateQuote(Record):
-    """A rate turned the way that a preset reads it, and screened."""
-
+class _PairValue(Record):
     source: str
     kind: str
     pair: str
@@ -31,6 +29,11 @@ class RateQuote(Record):
     observed_at: AwareDatetime
     published_at: AwareDatetime
     value: Decimal
+
+
+class RateQuote(_PairValue):
+    """A rate turned the way that a preset reads it, and screened."""
+
     formula: str = ""
     """How it follows from what was published, if it was not published as it is."""
     quarantined: str | None = None
@@ -43,16 +46,9 @@ class LoadedPair(Record):
     """Of the embedded ECB history from which its quotes were last derived."""
 
 
-class Move(Record):
+class Move(_PairValue):
     """A row of marts.fx_rate_moves."""
 
-    source: str
-    kind: str
-    pair: str
-    observed_on: date
-    observed_at: AwareDatetime
-    published_at: AwareDatetime
-    value: Decimal
     base_1d_on: date | None
     base_1d: Decimal | None
     change_1d_pct: float | None
@@ -118,6 +114,6 @@ class AlertDelivery(Record):
 
     polled_at: AwareDatetime
     queued: int
-    sent: int
-    held: int
-    failed: int
+    sent: int = 0
+    held: int = 0
+    failed: int = 0

@@ -4,27 +4,17 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import datetime
 from decimal import Decimal
-from typing import Protocol
 
+from jarvis_assets.fx.brief_records import Reading
 from jarvis_assets.fx.calendars import freshness
-from jarvis_assets.fx.market_records import RateQuote
+from jarvis_assets.fx.market_records import PublishedValue, RateQuote
 from jarvis_assets.fx.policy import policy
 from resources.sources.market.records import Kind, Observation
 
 _STORED_PLACES = Decimal("1e-12")
-
-
-class Dated(Protocol):
-    @property
-    def source(self) -> str: ...
-    @property
-    def kind(self) -> str: ...
-    @property
-    def observed_on(self) -> date: ...
-    @property
-    def value(self) -> Decimal: ...
+Dated = PublishedValue | RateQuote | Reading
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ from typing import Protocol
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.research.intake import Intake
 from jarvis_assets.research.policy import Words, policy
-from jarvis_assets.research.publishers import host_of, tier_of_site
+from jarvis_assets.research.publishers import tier_of_site
 from jarvis_assets.research.records import Market, ResearchSource, SubjectKind
 from resources.errors import ResourceError
+from resources.net.addresses import host_of
 from resources.sources.search.records import Download, Hit, Listing, Query
 from resources.sources.search.replies import day_of
 from resources.wording.failures import message_of

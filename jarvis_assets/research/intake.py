@@ -18,7 +18,6 @@ from jarvis_assets.research.publishers import (
     VENDOR,
     dateline,
     fingerprint,
-    host_of,
     is_reprint,
     tier_of_site,
 )
@@ -26,6 +25,7 @@ from jarvis_assets.research.records import Plan, ResearchSource, SubjectKind
 from jarvis_assets.research.shelf import Item, Shelf, names_match
 from jarvis_assets.research.templates import mentions
 from jarvis_assets.retrieval.terms import simplified
+from resources.net.addresses import host_of
 from resources.sources.filings.names import short_name
 from resources.sources.search.records import Hit
 

@@ -3,13 +3,13 @@
 import re
 import zlib
 from datetime import date
-from urllib.parse import urlsplit
 
 from jarvis_assets.core.datafiles import DataFile, shipped
 from jarvis_assets.core.dates import find_dates
 from jarvis_assets.core.text import plain
 from jarvis_assets.research.policy import policy
 from jarvis_assets.research.templates import DATA
+from resources.net.addresses import host_of
 
 FILING, ANNOUNCEMENT, VENDOR, GENERAL_MEDIA, ESTIMATE = 1, 3, 5, 6, 7
 _OPENING = 2500
@@ -29,13 +29,6 @@ class _Publishers(DataFile):
 
 
 _publishers = shipped(DATA / "publishers.toml", _Publishers)
-
-
-def host_of(url: str) -> str:
-    try:
-        return (urlsplit(url).hostname or "").removeprefix("www.")
-    except ValueError:
-        return ""
 
 
 def tier_of_site(url: str, publisher: str = "") -> int:

@@ -10,6 +10,7 @@ from pathlib import Path
 from resources.profile_store.database import Connection, stamp
 
 KEPT_FOR = timedelta(days=14)
+_MOST_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -80,24 +81,22 @@ def record_failure(connection: Connection, message_id: int, error: str, retry_at
     )
 
 
-def recent_messages(connection: Connection, user_id: str, limit: int = 20) -> list[dict[str, object]]:
+def recent_messages(connection: Connection, user_id: str) -> list[dict[str, object]]:
     query = (
         "select queued_at, channel, kind, title, state, attempts, error from outbox "
         "where user_id = ? order by message_id desc limit ?"
     )
-    return [dict(row) for row in connection.execute(query, (user_id, limit))]
+    return [dict(row) for row in connection.execute(query, (user_id, _MOST_LISTED))]
 
 
-def messages_about(
-    connection: Connection, user_id: str, subjects: Iterable[str], limit: int = 20
-) -> list[dict[str, object]]:
+def messages_about(connection: Connection, user_id: str, subjects: Iterable[str]) -> list[dict[str, object]]:
     """The newest of those whose key is one of the subjects, or goes on from one after a space."""
     query = (
         "select queued_at, channel, title, state from outbox where user_id = ? and exists "
         "(select 1 from json_each(?) as subject where instr(outbox.key || ' ', subject.value || ' ') = 1) "
         "order by message_id desc limit ?"
     )
-    rows = connection.execute(query, (user_id, json.dumps(list(subjects)), limit))
+    rows = connection.execute(query, (user_id, json.dumps(list(subjects)), _MOST_LISTED))
     return [dict(row) | {"queued_at": datetime.fromisoformat(row["queued_at"])} for row in rows]
 
 

@@ -67,12 +67,17 @@ def find_recipient(connection: Connection, user_id: str) -> Recipient | None:
     return _recipient(row) if row else None
 
 
+def enrol(connection: Connection, newcomer: Recipient) -> Recipient:
+    """The stored profile with this id. If there is none, the newcomer's is stored."""
+    found = find_recipient(connection, newcomer.user_id)
+    if found is None:
+        save_recipient(connection, found := newcomer)
+    return found
+
+
 def owner(connection: Connection) -> Recipient:
     """The owner exists from the first time that they are needed."""
-    found = find_recipient(connection, OWNER)
-    if found is None:
-        save_recipient(connection, found := Recipient(OWNER))
-    return found
+    return enrol(connection, Recipient(OWNER))
 
 
 def subscribers(connection: Connection, preset: str, *, with_owner: bool = False) -> list[Recipient]:

@@ -45,7 +45,4 @@ def send_brief(home: Home, case: Case, brief: Brief, now: datetime) -> BriefDeli
         # Someone may have erased their profile meanwhile.
         remaining = (each for each in recipients if find_recipient(connection, each.user_id))
         queued = sum(post.queue(connection, each, messages[each], now) for each in remaining)
-    counts = post.deliver(now)
-    return BriefDelivery(
-        case_id=case.case_id, queued=queued, sent=counts["sent"], held=counts["held"], failed=counts["failed"]
-    )
+    return BriefDelivery(case_id=case.case_id, queued=queued, **post.deliver(now))

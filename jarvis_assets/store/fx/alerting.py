@@ -53,10 +53,7 @@ def send_alerts(market: Market, post: Post, presets: Presets, now: datetime) -> 
         series = targets.watched_series(connection)
     queued = sum(_queue_crossings(market, post, presets, each, now) for each in series)
     queued += _queue_events(market, post, presets, now) + queue_reminders(market, post, presets, now)
-    counts = post.deliver(now)
-    return AlertDelivery(
-        polled_at=now, queued=queued, sent=counts["sent"], held=counts["held"], failed=counts["failed"]
-    )
+    return AlertDelivery(polled_at=now, queued=queued, **post.deliver(now))
 
 
 def _queue_crossings(market: Market, post: Post, presets: Presets, series: targets.Series, now: datetime) -> int:

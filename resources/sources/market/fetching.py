@@ -12,9 +12,9 @@ from resources.errors import ResourceError
 from resources.home.layout import Home
 from resources.home.settings import Settings
 from resources.home.text import decode_text
-from resources.net.addresses import is_loopback
+from resources.net.addresses import host_of, is_loopback
 from resources.sources.market.banks import BOARD_PATHS, OLD_TLS, board_name, fault_of
-from resources.sources.market.news import LONGEST_TEXT, site_of
+from resources.sources.market.news import LONGEST_TEXT
 from resources.sources.market.publishers import bank_of
 from resources.sources.market.reading import article_text, read_content
 from resources.sources.market.records import Contents, Fault, FormatError, NewsItem
@@ -28,25 +28,6 @@ HOURLY = timedelta(hours=1)
 TWICE_A_DAY = timedelta(hours=12)
 _ECB_RECENT_DAYS = 85
 _MOST_PAGES_A_FEED = 5
-
-
-class MarketSettings(Settings):
-    ecb_url: str = "https://www.ecb.europa.eu"
-    rba_url: str = "https://www.rba.gov.au"
-    cfets_url: str = "https://www.chinamoney.com.cn"
-    boc_url: str = "https://www.boc.cn"
-    icbc_url: str = "https://papi.icbc.com.cn"
-    abc_url: str = "https://ewealth.abchina.com"
-    ccb_url: str = "https://www.ccb.com"
-    bocom_url: str = "https://www.bankcomm.com"
-    cmb_url: str = "https://fx.cmbchina.com"
-    psbc_url: str = "https://s.psbc.com"
-    yahoo_url: str = "https://query1.finance.yahoo.com"
-    fred_url: str = "https://fred.stlouisfed.org"
-    fred_api_url: str = "https://api.stlouisfed.org"
-    fred_api_key: SecretStr | None = None
-    fed_url: str = "https://www.federalreserve.gov"
-    google_news_url: str = "https://news.google.com"
 
 
 @dataclass(frozen=True)
@@ -71,62 +52,71 @@ class Fetched:
     fault: Fault | None = None
 
 
-@dataclass(frozen=True)
-class Publishers:
-    urls: MarketSettings
-
-    @classmethod
-    def load(cls, home: Home) -> "Publishers":
-        return cls(MarketSettings.load(home))
+class Publishers(Settings):
+    ecb_url: str = "https://www.ecb.europa.eu"
+    rba_url: str = "https://www.rba.gov.au"
+    cfets_url: str = "https://www.chinamoney.com.cn"
+    boc_url: str = "https://www.boc.cn"
+    icbc_url: str = "https://papi.icbc.com.cn"
+    abc_url: str = "https://ewealth.abchina.com"
+    ccb_url: str = "https://www.ccb.com"
+    bocom_url: str = "https://www.bankcomm.com"
+    cmb_url: str = "https://fx.cmbchina.com"
+    psbc_url: str = "https://s.psbc.com"
+    yahoo_url: str = "https://query1.finance.yahoo.com"
+    fred_url: str = "https://fred.stlouisfed.org"
+    fred_api_url: str = "https://api.stlouisfed.org"
+    fred_api_key: SecretStr | None = None
+    fed_url: str = "https://www.federalreserve.gov"
+    google_news_url: str = "https://news.google.com"
 
     def can_reach(self, request: Request) -> bool:
-        return not self.urls.offline or is_loopback(site_of(request.url))
+        return not self.offline or is_loopback(host_of(request.url))
 
     def rates(self, source: str, pair: str, days_behind: int) -> list[Request]:
         """`days_behind` is the age of the newest rate held from the source."""
-        urls = self.urls
         match source:
             case "ecb":
                 history = "hist-90d.xml" if days_behind < _ECB_RECENT_DAYS else "hist.zip"
                 return [
-                    Request("ecb latest", f"{urls.ecb_url}/stats/eurofxref/eurofxref-daily.xml", EVERY_POLL),
-                    Request("ecb history", f"{urls.ecb_url}/stats/eurofxref/eurofxref-{history}", TWICE_A_DAY),
+                    Request("ecb latest", f"{self.ecb_url}/stats/eurofxref/eurofxref-daily.xml", EVERY_POLL),
+                    Request("ecb history", f"{self.ecb_url}/stats/eurofxref/eurofxref-{history}", TWICE_A_DAY),
                 ]
             case "rba":
                 return [
-                    Request("rba latest", f"{urls.rba_url}/rss/rss-cb-exchange-rates.xml", HOURLY),
-                    Request("rba history", f"{urls.rba_url}/statistics/tables/csv/f11.1-data.csv", TWICE_A_DAY),
+                    Request("rba latest", f"{self.rba_url}/rss/rss-cb-exchange-rates.xml", HOURLY),
+                    Request("rba history", f"{self.rba_url}/statistics/tables/csv/f11.1-data.csv", TWICE_A_DAY),
                 ]
             case "cfets":
-                return [Request("cfets parity", f"{urls.cfets_url}/r/cms/www/chinamoney/data/fx/ccpr.json", HOURLY)]
+                return [Request("cfets parity", f"{self.cfets_url}/r/cms/www/chinamoney/data/fx/ccpr.json", HOURLY)]
             case bank if bank in BOARD_PATHS:
-                url = getattr(urls, f"{bank}_url") + BOARD_PATHS[bank]
+                url = getattr(self, f"{bank}_url") + BOARD_PATHS[bank]
                 return [Request(board_name(bank), url, EVERY_POLL, board=bank)]
             case "yahoo":
-                url = f"{urls.yahoo_url}/v8/finance/chart/{pair.replace('/', '')}=X"
+                url = f"{self.yahoo_url}/v8/finance/chart/{pair.replace('/', '')}=X"
                 params = {"interval": "15m", "range": "5d" if days_behind < 5 else "60d"}
                 return [Request(f"yahoo {pair}", url, EVERY_POLL, params)]
         return []
 
     def indicator(self, source: str, series: str, today: date) -> Request:
-        if source == "fred" and (key := self.urls.fred_api_key):
-            url, start = f"{self.urls.fred_api_url}/fred/series/observations", today - timedelta(days=800)
+        if source == "fred" and (key := self.fred_api_key):
+            url, start = f"{self.fred_api_url}/fred/series/observations", today - timedelta(days=800)
             params = {"series_id": series, "observation_start": str(start), "file_type": "json"}
             params["api_key"] = key.get_secret_value().strip()
             return Request(f"fred {series}", url, TWICE_A_DAY, params, series)
         if source == "fred":
             params = {"id": series, "cosd": str(today - timedelta(days=800))}
-            return Request(f"fred {series}", f"{self.urls.fred_url}/graph/fredgraph.csv", TWICE_A_DAY, params, series)
+            return Request(f"fred {series}", f"{self.fred_url}/graph/fredgraph.csv", TWICE_A_DAY, params, series)
         if source == "rba":
-            return Request("rba cash rate", f"{self.urls.rba_url}/statistics/tables/csv/a2-data.csv", TWICE_A_DAY)
-        url = f"{self.urls.yahoo_url}/v8/finance/chart/{series}"
+            return Request("rba cash rate", f"{self.rba_url}/statistics/tables/csv/a2-data.csv", TWICE_A_DAY)
+        url = f"{self.yahoo_url}/v8/finance/chart/{series}"
         return Request(f"yahoo {series}", url, HOURLY, {"interval": "1d", "range": "2y"})
 
     def statements(self, bank: str) -> Request:
         if bank == "pboc":
-            url = f"{self.urls.cfets_url}/ags/ms/cm-u-bk-currency/LprHis"
+            url = f"{self.cfets_url}/ags/ms/cm-u-bk-currency/LprHis"
             return Request("pboc loan prime rate", url, HOURLY, {"lang": "CN"})
-        rba, fed = f"{self.urls.rba_url}/rss/rss-cb-media-releases.xml", f"{self.urls.fed_url}/feeds/press_monetary.xml"
+        rba, fed = f"{self.rba_url}/rss/rss-cb-media-releases.xml", f"{self.fed_url}/feeds/press_monetary.xml"
         return Request(f"{bank} releases", rba if bank == "rba" else fed, EVERY_POLL, bank=bank)
 
     def feed(self, url: str) -> Request:
@@ -137,7 +127,7 @@ class Publishers:
         edition = {"hl": "en-US", "gl": "US", "ceid": "US:en"}
         if not words.isascii():
             edition = {"hl": "zh-CN", "gl": "CN", "ceid": "CN:zh-Hans"}
-        return Request(f"news {words}", f"{self.urls.google_news_url}/rss/search", HOURLY, {"q": words, **edition})
+        return Request(f"news {words}", f"{self.google_news_url}/rss/search", HOURLY, {"q": words, **edition})
 
 
 def fetch_all(home: Home, requests: Sequence[Request], pages_read: Collection[str]) -> list[Fetched]:
@@ -158,7 +148,7 @@ def search_web(home: Home, request: Request, searches: Sequence[str], now: datet
         for hit in collectors.search(Query(words, now.date(), "en" if words.isascii() else "zh", news=True, now=now)):
             latest = hit.moment or (datetime.combine(hit.published, time(23, 59), UTC) if hit.published else None)
             published_at = min(latest, now) if latest else None
-            site = site_of(hit.url)
+            site = host_of(hit.url)
             if hit.title and hit.url.startswith(("http://", "https://")):
                 text, publisher = hit.text[:LONGEST_TEXT], hit.publisher or site
                 news.append(NewsItem(hit.title[:300], text, hit.url, publisher, site, published_at, bank_of(site)))
@@ -205,7 +195,7 @@ def _fetch_board(http: "Http", request: Request) -> Fetched:
 
 
 def _with_page(http: "Http", request: Request, item: NewsItem) -> NewsItem:
-    if site_of(item.url) != site_of(request.url):
+    if host_of(item.url) != host_of(request.url):
         return item
     text = article_text(decode_text(http.fetch(item.url).content))
     return item._replace(text=text[:LONGEST_TEXT] or item.text, page_read=True)

@@ -6,8 +6,8 @@ import re
 from collections import Counter
 from datetime import UTC, date, datetime
 from typing import Any
-from urllib.parse import urlsplit
 
+from resources.net.addresses import host_of
 from resources.sources.market.cells import days_of
 from resources.sources.market.grid import Grid, heading
 from resources.sources.market.publishers import BANK_NAMES, STATEMENT_TIMES, bank_of, moment
@@ -40,13 +40,6 @@ def read_feed(text: str) -> Contents:
         else:
             contents.skipped.append(f"item {number}: it has no title")
     return contents
-
-
-def site_of(url: str) -> str:
-    try:
-        return (urlsplit(url).hostname or "").removeprefix("www.")
-    except ValueError:
-        return ""
 
 
 def read_statement_table(grid: Grid, at: int) -> Contents | None:
@@ -96,7 +89,7 @@ def _statement(bank: str, day: date, text: str) -> NewsItem:
 def _item(entry: Any, feed_title: str) -> NewsItem | None:
     link, source = entry.get("link", ""), entry.get("source", {})
     link = link if link.startswith(("http://", "https://")) else ""
-    site = site_of(source.get("href") or link)
+    site = host_of(source.get("href") or link)
     bank = bank_of(site)
     publisher = BANK_NAMES[bank] if bank else _plain(source.get("title") or feed_title)[:100] or site
     title = _plain(entry.get("title", "")).removesuffix(f" - {source.get('title')}")[:300]
