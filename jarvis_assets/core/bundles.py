@@ -11,7 +11,6 @@ class EvidenceBundle:
     direct: tuple[Citation, ...]
     supporting: tuple[Citation, ...]
     conflicting: tuple[Citation, ...]
-    rebutting: tuple[Citation, ...]
     missing: tuple[str, ...]
     open_challenges: tuple[Challenge, ...]
     fatal_challenges: tuple[Challenge, ...]
@@ -28,7 +27,6 @@ def bundle_of(claim: Claim, challenges: Iterable[Challenge]) -> EvidenceBundle:
         direct=taking(Stance.DIRECT),
         supporting=taking(Stance.SUPPORTING),
         conflicting=taking(Stance.CONFLICTING),
-        rebutting=taking(Stance.REBUTTING),
         missing=claim.missing,
         open_challenges=tuple(challenge for challenge in standing if not challenge.fatal),
         fatal_challenges=tuple(challenge for challenge in standing if challenge.fatal),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.research.intake import Intake
@@ -12,37 +12,22 @@ from jarvis_assets.research.publishers import tier_of_site
 from jarvis_assets.research.records import Market, ResearchSource, SubjectKind
 from resources.errors import ResourceError
 from resources.net.addresses import host_of
-from resources.sources.search.records import Download, Hit, Listing, Query
+from resources.sources.search.records import Hit, Listing, Query
 from resources.sources.search.replies import day_of
 from resources.wording.failures import message_of
 from resources.wording.messages import Message, lines
 
+if TYPE_CHECKING:
+    from resources.net.http import Reply
+    from resources.sources.collectors import Collectors
+
 _LARGEST_PAGE_BYTES = 3_000_000
-
-
-class Outside(Protocol):
-    """What `resources.sources.collectors.Collectors` is to the code that must not import it."""
-
-    offline: bool
-
-    @property
-    def failures(self) -> list[str]: ...
-
-    def can_search(self, language: str) -> bool: ...
-
-    def search(self, query: Query) -> list[Hit]: ...
-
-    def find(self, name: str) -> Listing | None: ...
-
-    def filings(self, listing: Listing, as_of: date, years: int) -> list[Hit]: ...
-
-    def download(self, hit: Hit) -> Download: ...
 
 
 @dataclass
 class Collector:
     intake: Intake
-    outside: Outside
+    outside: "Collectors"
     queries: list[str] = field(default_factory=list)
     _tried: set[str] = field(default_factory=set)
 
@@ -166,7 +151,7 @@ class Collector:
         return words.sentences(*unread, *noted, words(f"supply.{plan.kind}", subject=plan.subject), how)
 
 
-def _read_page(hit: Hit, download: Download) -> Hit:
+def _read_page(hit: Hit, download: "Reply") -> Hit:
     """The page's own title, date and address replace the search engine's, which may be another page's."""
     import trafilatura
 

@@ -1,15 +1,15 @@
 """One insight's way through the rounds: what was raised against it, what was found, and where it stands."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from jarvis_assets.core.ids import content_id
 from jarvis_assets.core.records import Citation, Outcome, Severity
-from jarvis_assets.research.confidence import FOR
+from jarvis_assets.research.confidence import FOR, Scales
 from jarvis_assets.research.evidence import Evidence
-from jarvis_assets.research.policy import policy
-from jarvis_assets.research.records import RULE, Insight, Objection, ResearchChallenge, Round
+from jarvis_assets.research.policy import Words, data_digest, policy
+from jarvis_assets.research.records import RULE, Insight, Objection, ResearchChallenge, ResearchVerdict, Round
 from jarvis_assets.research.red_team import contrary, weigh_sources
 
 
@@ -100,3 +100,28 @@ class Trial:
             round=len(self.rounds) - (not self.is_open),
             bases=objection.bases,
         )
+
+
+def verdict_on(
+    insight: Insight, challenges: Sequence[ResearchChallenge], rounds: Sequence[Round], scales: Scales, language: str
+) -> ResearchVerdict:
+    """Computed again from the stored rows, so that anyone can reproduce it."""
+    own = [challenge for challenge in challenges if challenge.claim_id == insight.claim_id]
+    path = sorted((each for each in rounds if each.claim_id == insight.claim_id), key=lambda each: each.round)
+    outcome, confidence = scales.judge(insight, [citation for each in path for citation in each.citations], own)
+    words = Words(language)
+    deciding = [each.objection for each in own if each.stands and (each.fatal or outcome != Outcome.REFUTED)]
+    if outcome == Outcome.UNDETERMINED:
+        reason = words("reason.undetermined", missing=words.listed(insight.missing) or words("reason.a_direct_quote"))
+    else:
+        reason = words.sentences(*dict.fromkeys(deciding)) or words(f"reason.{outcome}")
+    return ResearchVerdict(
+        case_id=insight.case_id,
+        claim_id=insight.claim_id,
+        outcome=outcome,
+        reason=reason,
+        strength=confidence,
+        data_digest=data_digest(),
+        falsification_path=path[-1].falsification_path if path else "",
+        frozen=bool(path) and path[-1].frozen,
+    )

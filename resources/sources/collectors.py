@@ -16,14 +16,14 @@ from resources.home.layout import Home
 from resources.home.settings import Settings, saved_settings
 from resources.home.text import saved_text
 from resources.net.addresses import is_loopback
-from resources.net.http import MEGABYTE, Http
+from resources.net.http import MEGABYTE, Http, Reply
 from resources.net.retries import ServiceError
 from resources.sources.filings.cninfo import Cninfo
 from resources.sources.filings.edgar import Edgar
 from resources.sources.filings.hkexnews import Hkexnews
 from resources.sources.search.eastmoney import Eastmoney
 from resources.sources.search.engines import Exa, Serper, Tavily
-from resources.sources.search.records import Download, Hit, Listing, Query
+from resources.sources.search.records import Hit, Listing, Query
 from resources.sources.search.vendor import Vendor, VendorSpec
 from resources.wording.failures import message_of
 from resources.wording.messages import faulty_file
@@ -118,11 +118,10 @@ class Collectors:
                 hits += self._try(vendor, vendor.statements, listing, as_of, years) or []
         return hits
 
-    def download(self, hit: Hit) -> Download:
+    def download(self, hit: Hit) -> Reply:
         """Raises ServiceError. A registry's files lie at its configured address; any other link is a stranger's."""
         registry = next((each for each in self.registries if each.http.service == hit.found_by), None)
-        reply = registry.http.get(hit.url, headers=registry.headers) if registry else self.pages.fetch(hit.url)
-        return Download(reply.url, reply.content)
+        return registry.http.get(hit.url, headers=registry.headers) if registry else self.pages.fetch(hit.url)
 
     def _try(self, adapter: Searcher | Registry, call: Callable[..., Found], *arguments: object) -> Found | None:
         if adapter.http.service in self._failures:

@@ -17,7 +17,7 @@ from jarvis_assets.research.report.dossier import Dossier
 from jarvis_assets.research.report.exports import summary_of
 from jarvis_assets.research.shelf import Shelf
 from jarvis_assets.research.templates import load_templates
-from jarvis_assets.research.verdicts import verdict_on
+from jarvis_assets.research.trial import verdict_on
 from resources.models.client import Models
 from resources.sources.collectors import Collectors
 

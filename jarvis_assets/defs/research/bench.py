@@ -76,26 +76,17 @@ class Bench:
 
     def dossier(self) -> Dossier:
         """The case as it is stored now."""
-        store, case_id, tables = self.run.store, self.run.case_id, RESEARCH
-        with store.connect():
-            plans = store.read(tables.plans, case_id)
-            rows = (
-                store.read(tables.sources, case_id) + store.read(tables.followup_sources, case_id),
-                store.read(tables.evidence_chunks, case_id) + store.read(tables.followup_chunks, case_id),
-                store.read(tables.financial_figures, case_id),
-            )
-            judged = (
-                store.read(tables.insights, case_id) + store.read(tables.followup_insights, case_id),
-                store.read(tables.falsification_records, case_id),
-                store.read(tables.rounds, case_id),
-                store.read(tables.verdicts, case_id),
-                store.read(tables.draft_scores, case_id),
-                store.read(tables.notes, case_id),
-                dismissals(store, case_id),
-            )
+        read, tables, case_id = self.run.read, RESEARCH, self.run.case_id
+        with self.run.store.connect():
+            plans = read(tables.plans)
+            sources = read(tables.sources) + read(tables.followup_sources)
+            chunks = read(tables.evidence_chunks) + read(tables.followup_chunks)
+            figures, insights = read(tables.financial_figures), read(tables.insights) + read(tables.followup_insights)
+            judged = read(tables.falsification_records), read(tables.rounds), read(tables.verdicts)
+            remarks = read(tables.draft_scores), read(tables.notes), dismissals(self.run.store, case_id)
         if not plans:
             raise InputError(Message("run.unplanned", case=case_id))
-        return Dossier(self.evidence(plans[0], *rows), *judged)
+        return Dossier(self.evidence(plans[0], sources, chunks, figures), insights, *judged, *remarks)
 
     @contextmanager
     def stage(self, name: str, language: str) -> Iterator[list[tuple[str, str]]]:

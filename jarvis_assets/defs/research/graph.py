@@ -36,9 +36,7 @@ def _later_figures(run: CaseRun) -> Rows:
 
 def _unsound_sentences(run: CaseRun) -> Rows:
     dossier = bench_of(run).dossier()
-    return [
-        row for report in run.store.read(RESEARCH.reports, run.case_id) for row in unsound_sentences(report, dossier)
-    ]
+    return [row for report in run.read(RESEARCH.reports) for row in unsound_sentences(report, dossier)]
 
 
 research = Workflow(

@@ -20,7 +20,7 @@ from jarvis_assets.research.records import (
     Round,
 )
 from jarvis_assets.research.refine import Refinement
-from jarvis_assets.research.verdicts import verdict_on
+from jarvis_assets.research.trial import verdict_on
 from resources.wording.messages import Message
 
 

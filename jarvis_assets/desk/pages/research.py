@@ -83,17 +83,9 @@ def _with_spans(block: Block, cards: Sequence[Card]) -> Block:
 def _cards(store: Store, case_id: str) -> list[Card]:
     """Those that hold come first, and the overturned last."""
     verdicts = {verdict.claim_id: verdict for verdict in store.read(RESEARCH.verdicts, case_id)}
-    challenges = store.read(RESEARCH.falsification_records, case_id)
-    rounds = sorted(store.read(RESEARCH.rounds, case_id), key=lambda each: each.round)
-    cards = [
-        Card(
-            insight,
-            verdicts[insight.claim_id],
-            [each for each in challenges if each.claim_id == insight.claim_id],
-            [each for each in rounds if each.claim_id == insight.claim_id],
-        )
-        for insight in store.read(RESEARCH.insights, case_id) + store.read(RESEARCH.followup_insights, case_id)
-    ]
+    challenges, rounds = store.read(RESEARCH.falsification_records, case_id), store.read(RESEARCH.rounds, case_id)
+    insights = store.read(RESEARCH.insights, case_id) + store.read(RESEARCH.followup_insights, case_id)
+    cards = [Card.of(insight, verdicts[insight.claim_id], challenges, rounds) for insight in insights]
     return sorted(cards, key=lambda card: (not card.stands, list(Outcome).index(card.verdict.outcome)))
 
 

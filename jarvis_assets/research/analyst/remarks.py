@@ -72,10 +72,6 @@ class Remarks:
         """How many other sentences repeat its first numbers. Management says again what it holds to matter."""
         return min(max((self._printed[each] for each in _TELLING_NUMBER.findall(remark.text)[:3]), default=1) - 1, 4)
 
-    @property
-    def explanations(self) -> list[tuple[str, Remark]]:
-        return [(reason.lead, reason.remark) for reason in self.reasons]
-
     def is_current(self, text: str) -> bool:
         years = years_in(cue("compared_year").sub("", text))
         quarter = self.months > 3 and cue("quarter").search(text) and not cue("year_to_date").search(text)

@@ -19,6 +19,18 @@ class Card:
     challenges: Sequence[ResearchChallenge]
     rounds: Sequence[Round]
 
+    @classmethod
+    def of(
+        cls,
+        insight: Insight,
+        verdict: ResearchVerdict,
+        challenges: Iterable[ResearchChallenge],
+        rounds: Iterable[Round],
+    ) -> "Card":
+        """With those of the case's challenges and rounds that are its own."""
+        path = sorted((each for each in rounds if each.claim_id == insight.claim_id), key=lambda each: each.round)
+        return cls(insight, verdict, [each for each in challenges if each.claim_id == insight.claim_id], path)
+
     @property
     def stands(self) -> bool:
         return self.verdict.outcome != Outcome.REFUTED
@@ -61,12 +73,7 @@ class Dossier:
         """What has most at stake first, and without those that a person dismissed."""
         verdicts = {verdict.claim_id: verdict for verdict in self.verdicts}
         return [
-            Card(
-                insight,
-                verdicts[insight.claim_id],
-                [each for each in self.challenges if each.claim_id == insight.claim_id],
-                sorted((each for each in self.rounds if each.claim_id == insight.claim_id), key=lambda r: r.round),
-            )
+            Card.of(insight, verdicts[insight.claim_id], self.challenges, self.rounds)
             for insight in sorted(
                 self.insights, key=lambda each: -stake_of(each, self.evidence.filers.get(each.company))
             )

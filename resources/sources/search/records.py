@@ -40,10 +40,3 @@ class Listing:
     name: str
     key: str
     """The registry's own id."""
-
-
-@dataclass(frozen=True)
-class Download:
-    url: str
-    """After redirects."""
-    content: bytes
