@@ -3,12 +3,11 @@
 from datetime import datetime
 from typing import Any
 
-from jarvis_assets.actions.deciding import checked_note
+from jarvis_assets.actions.deciding import checked_note, store_decision
 from jarvis_assets.actions.refusals import QUESTION, refused
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.core.records import Actor, Decision, Ruling
-from jarvis_assets.store.history import append_event, require_not_overtaken
-from jarvis_assets.store.tables import DECISIONS
+from jarvis_assets.store.history import require_not_overtaken
 from jarvis_assets.store.tender.reviews import stored_tender
 from jarvis_assets.store.tender.tables import TENDER
 from jarvis_assets.tender.decided import places_cited
@@ -88,13 +87,7 @@ def withdraw_correction(
 def _record(
     store: Store, case_id: str, key: str, ruling: Ruling, note: str, by: Actor | None, shown: str, **fields: Any
 ) -> Decision:
-    with store.transaction():
-        event = append_event(
-            store, case_id, ruling, by, subject_id=key, subject=key, value=shown, note=checked_note(note), alters=True
-        )
-        said = {"ruling": ruling, "note": event.note, "decided_at": event.happened_at, "decided_by": event.actor}
-        decision = Decision.model_validate(
-            {"case_id": case_id, "workflow": TENDER.schema, "subject_key": key, **said, **fields}
-        )
-        store.append(DECISIONS, [decision])
-    return decision
+    event = {"kind": ruling, "subject_id": key, "subject": key, "value": shown, "note": checked_note(note)}
+    return store_decision(
+        store, by, event, case_id=case_id, workflow=TENDER.schema, subject_key=key, ruling=ruling, **fields
+    )

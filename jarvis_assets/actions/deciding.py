@@ -1,6 +1,6 @@
 """Records what a person decided about a claim. Making the case's files again brings its reports into line."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -48,22 +48,23 @@ def decide_claim(
             points, chunks = stored_points(store, claim["case_id"])
             subjects: list[ReviewPoint | Note] = [*points, *store.read(TENDER.notes, claim["case_id"])]
             subject = _subject(next(each for each in subjects if _id_of(each) == claim_id), chunks)
-        with store.transaction():
-            event = append_event(
-                store,
-                claim["case_id"],
-                kind or ruling,
-                by,
-                subject_id=claim_id,
-                subject=claim["statement"],
-                note=note,
-                alters=True,
-                seen=seen,
-            )
-            said = {"ruling": ruling, "note": note, "decided_at": event.happened_at, "decided_by": by}
-            decision = Decision.model_validate({"workflow": claim["workflow"], **subject, **said})
-            store.append(DECISIONS, [decision])
-        return decision
+        event = {
+            "subject_id": claim_id,
+            "subject": claim["statement"],
+            "note": note,
+            "seen": seen,
+            "kind": kind or ruling,
+        }
+        return store_decision(store, by, event, workflow=claim["workflow"], ruling=ruling, **subject)
+
+
+def store_decision(store: Store, by: Actor | None, event: Mapping[str, Any], **fields: Any) -> Decision:
+    """With its event in the history, which gives it its note, its time and its maker."""
+    with store.transaction():
+        stored = append_event(store, fields["case_id"], actor=by, alters=True, **event)
+        decision = Decision(note=stored.note, decided_at=stored.happened_at, decided_by=stored.actor, **fields)
+        store.append(DECISIONS, [decision])
+    return decision
 
 
 def keep_note(

@@ -1,6 +1,7 @@
 """A case's history. Events are only ever added; they go when the case is erased."""
 
 from datetime import UTC, datetime
+from typing import Any
 
 from jarvis_assets.core.history import Event, Overtaken, sealed
 from jarvis_assets.core.records import Actor
@@ -45,41 +46,18 @@ def computer_user() -> Actor:
 
 
 def append_event(
-    store: Store,
-    case_id: str,
-    kind: str,
-    actor: Actor | None = None,
-    *,
-    subject_id: str = "",
-    subject: str = "",
-    value: str = "",
-    note: str = "",
-    details: str = "",
-    alters: bool = False,
-    seen: datetime | None = None,
-    on_earlier_draft: datetime | None = None,
+    store: Store, case_id: str, kind: str, actor: Actor | None = None, *, seen: datetime | None = None, **fields: Any
 ) -> Event:
     """Call it in the `store.transaction()` that makes the change, so that neither is stored without the other.
 
-    With `seen`, the moment at which the person's page was made, it raises Overtaken if the subject has a later event.
+    `fields` are those of `Event`. With `seen`, the moment at which the person's page was made, it raises Overtaken if
+    the subject has a later event.
     """
     with store.transaction():
-        require_not_overtaken(store, case_id, subject_id, seen)
+        require_not_overtaken(store, case_id, fields.get("subject_id", ""), seen)
         events = store.select(HISTORY, "case_id = ? order by number desc limit 1", [case_id])
-        event = Event(
-            case_id=case_id,
-            number=events[-1].number + 1 if events else 1,
-            kind=kind,
-            happened_at=datetime.now(UTC),
-            actor=actor or computer_user(),
-            subject_id=subject_id,
-            subject=subject,
-            value=value,
-            note=note,
-            details=details,
-            alters=alters,
-            on_earlier_draft=on_earlier_draft,
-        )
+        number, actor = events[-1].number + 1 if events else 1, actor or computer_user()
+        event = Event(case_id=case_id, number=number, kind=kind, happened_at=datetime.now(UTC), actor=actor, **fields)
         event = sealed(event, events[-1] if events else None)
         store.append(HISTORY, [event])
         return event
