@@ -17,10 +17,10 @@ from typing import Any
 
 import duckdb
 
+from jarvis_assets.fx.brief import is_quiet
 from jarvis_assets.fx.countdown import Countdown
 from jarvis_assets.fx.countdown_text import countdown_document
 from jarvis_assets.fx.presets import DEFAULT_PRESET, Preset, load_presets
-from jarvis_assets.fx.quiet import is_quiet
 from jarvis_assets.fx.specialists.panel import consult
 from jarvis_assets.store.fx.countdowns import Countdowns
 from jarvis_assets.store.fx.gathering import gather_dossier

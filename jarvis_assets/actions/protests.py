@@ -12,7 +12,7 @@ from jarvis_assets.documents.evidence import source_of
 from jarvis_assets.documents.reading import read_documents
 from jarvis_assets.store.catalog import open_warehouse
 from jarvis_assets.store.history import append_event
-from jarvis_assets.store.tender.protests import ANSWERS, PROTESTS
+from jarvis_assets.store.tender.tables import ANSWERS, PROTESTS
 from jarvis_assets.tender.protests.handling import Handling
 from jarvis_assets.tender.protests.letters import read_letter
 from jarvis_assets.tender.protests.records import Answer, Particulars, Protest

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from jarvis_assets.bot import bills, briefs, costs, feedback, profile, questionnaire, questions, targets
+from jarvis_assets.bot import bills, briefs, feedback, profile, questionnaire, questions, targets
 from jarvis_assets.bot.limits import Allowance
 from jarvis_assets.bot.turn import Turn
 from jarvis_assets.bot.waiting import Waiting
@@ -27,7 +27,7 @@ COMMANDS: dict[str, Handler] = {
     "help": profile.help_text,
     "status": profile.status,
     "rate": questions.rate,
-    "cost": costs.cost,
+    "cost": bills.cost,
     "due": bills.due,
     "bank": bills.bank,
     "brief": briefs.brief,

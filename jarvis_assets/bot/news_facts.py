@@ -9,11 +9,11 @@ from jarvis_assets.bot.reading.times import When
 from jarvis_assets.bot.wording import DATA, tell
 from jarvis_assets.core.datafiles import DataFile, shipped
 from jarvis_assets.core.wording import Text
-from jarvis_assets.fx.advice import advice_in
 from jarvis_assets.fx.brief import Brief
 from jarvis_assets.fx.decisions import Decision, read_decision
 from jarvis_assets.fx.dossier import statement_of
 from jarvis_assets.fx.market_records import Article
+from jarvis_assets.fx.policy import advice_in
 from jarvis_assets.fx.presets import Driver
 from jarvis_assets.fx.stories import Story, stories_of, tier_of
 from jarvis_assets.fx.wording import in_lines, listed, name_of, signed

@@ -7,7 +7,7 @@ from decimal import Decimal
 from jarvis_assets.actions.fx_bills import FURTHEST_DUE_DAYS
 from jarvis_assets.bot import bills, briefs, profile, questionnaire, targets
 from jarvis_assets.bot.answering import gather, rate_facts
-from jarvis_assets.bot.costs import cost_answer
+from jarvis_assets.bot.bills import cost_answer
 from jarvis_assets.bot.reading.money import HOME, Level
 from jarvis_assets.bot.turn import Turn
 from jarvis_assets.bot.understanding import OFF_TOPIC, Question

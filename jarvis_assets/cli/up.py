@@ -3,20 +3,23 @@
 import os
 import signal
 import threading
+import time
 import uuid
+import webbrowser
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import click
 from filelock import FileLock, Timeout
 
-from jarvis_assets.cli.browser import keep_link, open_running_desk
 from jarvis_assets.cli.console import offline_option, say
 from resources.errors import ResourceError
 from resources.home.access_key import AccessKey
 from resources.home.desk_settings import UPGRADE_STEP, desk_access, desk_url
+from resources.home.files import is_held, read_whole, remove, write_whole
 from resources.home.layout import Home
 from resources.messaging.telegram.settings import TelegramSettings
 from resources.orchestration import local_servers
@@ -159,3 +162,22 @@ def _announce(home: Home, key: AccessKey, dagster_url: str, desk: str, *, has_pa
     if opens:
         # A browser that was not running yet may keep whoever started it waiting.
         threading.Thread(target=open_running_desk, args=(home,), daemon=True).start()
+
+
+def keep_link(home: Home, link: str | None) -> None:
+    """Where a second `jarvis up --open` finds it. None while the desk is not ready."""
+    write_whole(_link_file(home), link.encode()) if link else remove(_link_file(home))
+
+
+def open_running_desk(home: Home) -> bool:
+    """Whether Jarvis runs on this home. If it is still starting, this waits."""
+    while is_held(home.folder("locks") / "up"):
+        if _link_file(home).exists():
+            webbrowser.open(read_whole(_link_file(home)).decode())
+            return True
+        time.sleep(0.5)
+    return False
+
+
+def _link_file(home: Home) -> Path:
+    return home.folder("locks") / "desk-link"

@@ -7,7 +7,7 @@ from jarvis_assets.fx.countdown_text import countdown_lines
 from jarvis_assets.fx.presets import Preset
 from jarvis_assets.store.fx.countdowns import Countdowns
 from jarvis_assets.store.fx.market import Market
-from resources.messaging.delivery.desk import DESK
+from resources.messaging.delivery.channel import DESK
 from resources.profile_store.database import Connection, ProfileStore
 from resources.profile_store.recipients import OWNER, Recipient, enrol, owner
 

@@ -6,11 +6,13 @@ from functools import cached_property
 
 from starlette.exceptions import HTTPException
 
-from jarvis_assets.actions.exports import refresh_exports
+from jarvis_assets.actions.exports import DECIDED, exports_are_stale, refresh_exports
 from jarvis_assets.desk.visits import Desk, Visit
 from resources.cases.register import Case, Status
 from resources.cases.research_intake import PlanFiles
 from resources.cases.tender_intake import is_enhanced
+
+_MOST_REFRESHES = 3
 
 
 class State(StrEnum):
@@ -78,3 +80,18 @@ def stages_of(case: Case, state: State) -> dict[str, str]:
     return {
         stage: "done" if place < done else state if place == done else "ahead" for place, stage in enumerate(stages)
     }
+
+
+def bring_up_to_date(visit: Visit, case: Case) -> None:
+    """Makes its files again if a decision is newer. During a rerun its last files can be had, unless they lack one."""
+    chores = visit.desk.chores
+    if case.has_result and case.workflow not in DECIDED:
+        return
+    if not case.has_result or exports_are_stale(visit.home, case):
+        require_done(visit, case)
+    # A run that is already under way is waited for, and may have begun before the latest decision.
+    for _ in range(_MOST_REFRESHES):
+        if refresh_exports.__name__ not in chores.under_way(case.case_id) and not exports_are_stale(visit.home, case):
+            return
+        chores.finish(case.case_id, refresh_exports, visit.home, case)
+    raise HTTPException(409, visit.say("case.still_deciding"))

@@ -6,10 +6,9 @@ from itertools import product
 from jarvis_assets.core.bundles import bundle_of, outcome_of
 from jarvis_assets.core.ids import content_id
 from jarvis_assets.core.records import Challenge, Citation, Severity, Stance, Verdict
-from jarvis_assets.fx.advice import advice_in
 from jarvis_assets.fx.brief_records import Finding
 from jarvis_assets.fx.dossier import Dossier
-from jarvis_assets.fx.policy import data_digest, policy
+from jarvis_assets.fx.policy import advice_in, data_digest, policy
 from jarvis_assets.fx.specialists.policy_signal import is_overtaken
 
 OPPOSING = "opposing_driver"

@@ -6,12 +6,11 @@ from decimal import Decimal
 from zoneinfo import ZoneInfo
 
 from jarvis_assets.core.wording import Text
-from jarvis_assets.fx.advice import advice_in
 from jarvis_assets.fx.costs import cost_at, written
 from jarvis_assets.fx.countdown import EARLIER_DAYS, RECENT_DAYS, Countdown, Prospect
 from jarvis_assets.fx.market_records import RateQuote
 from jarvis_assets.fx.messages import followed_by, level_of, rate_line
-from jarvis_assets.fx.policy import policy
+from jarvis_assets.fx.policy import advice_in, policy
 from jarvis_assets.fx.presets import Preset
 from jarvis_assets.fx.wording import in_lines, listed, name_of, quoted, say, shown
 from resources.errors import ResourceError

@@ -6,6 +6,7 @@ from functools import cache
 
 from jarvis_assets.core.datafiles import DataFile, shipped
 from jarvis_assets.core.ids import digest_of
+from jarvis_assets.core.text import fold_width
 from jarvis_assets.fx.wording import DATA
 
 
@@ -83,6 +84,12 @@ def any_term(terms: Iterable[str]) -> re.Pattern[str]:
     return any_of(
         tuple(rf"(?<![a-z]){re.escape(term)}s?(?![a-z])" if term.isascii() else re.escape(term) for term in ordered)
     )
+
+
+def advice_in(text: str) -> str | None:
+    """Advice or a forecast, which no brief or alert may hold."""
+    found = any_of(lexicon().advice).search(fold_width(text))
+    return found[0] if found else None
 
 
 @cache

@@ -15,7 +15,7 @@ from jarvis_assets.core.datafiles import DataFile, load_shipped, load_users
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.core.text import fold_width
 from jarvis_assets.core.wording import Text
-from jarvis_assets.fx.advice import advice_in
+from jarvis_assets.fx.policy import advice_in
 from jarvis_assets.fx.wording import DATA, Language, name_of, say
 from resources.wording.failures import message_of
 from resources.wording.messages import Message

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from jarvis_assets.core.numbers import invented_numbers
 from jarvis_assets.core.quantities import find_quantities
 from jarvis_assets.core.wording import Text
-from jarvis_assets.fx.advice import advice_in
-from jarvis_assets.fx.policy import any_of, lexicon
+from jarvis_assets.fx.policy import advice_in, any_of, lexicon
 
 _LONGEST = 400
 _SHARES = ("%", "percentage_point", "basis_point")

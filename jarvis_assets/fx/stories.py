@@ -8,10 +8,9 @@ from datetime import UTC, datetime, timedelta
 
 from jarvis_assets.core.ids import content_id
 from jarvis_assets.core.text import fold_width, plain
-from jarvis_assets.fx.advice import advice_in
 from jarvis_assets.fx.decisions import read_decision
 from jarvis_assets.fx.market_records import Article, MarketEvent
-from jarvis_assets.fx.policy import any_of, any_term, lexicon, policy
+from jarvis_assets.fx.policy import advice_in, any_of, any_term, lexicon, policy
 from jarvis_assets.fx.presets import Preset, Subject
 from resources.sources.market.records import NewsItem
 

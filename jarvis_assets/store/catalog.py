@@ -11,8 +11,7 @@ from jarvis_assets.store.fx.tables import FX
 from jarvis_assets.store.research.tables import RESEARCH
 from jarvis_assets.store.tables import DECISIONS, HISTORY, CaseTables
 from jarvis_assets.store.tender.fills import FILLS
-from jarvis_assets.store.tender.protests import ANSWERS, PROTESTS
-from jarvis_assets.store.tender.tables import TENDER
+from jarvis_assets.store.tender.tables import ANSWERS, PROTESTS, TENDER
 from jarvis_assets.store.verification import VERIFY
 from resources.home.layout import Home
 from resources.warehouse.store import Warehouse

@@ -10,7 +10,7 @@ from jarvis_assets.bot.reading.vocabulary import examples
 from jarvis_assets.bot.requests import REQUESTS
 from jarvis_assets.bot.waiting import Waiting
 from jarvis_assets.bot.wording import phrases
-from jarvis_assets.fx.advice import advice_in
+from jarvis_assets.fx.policy import advice_in
 from tests.bot.chat import USER, Chat, files_holding
 from tests.servers.loopback import Response
 from tests.servers.model import ModelServer

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.core.wording import Text
-from jarvis_assets.fx.advice import advice_in
 from jarvis_assets.fx.alerts import check_level, follow
 from jarvis_assets.fx.calendars import freshness
 from jarvis_assets.fx.decisions import read_decision, read_tones
+from jarvis_assets.fx.policy import advice_in
 from jarvis_assets.fx.presets import load_presets
 from jarvis_assets.fx.quotes import disagreements, screen
 from jarvis_assets.fx.sentences import holds_up

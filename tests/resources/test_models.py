@@ -7,8 +7,9 @@ from jarvis_assets.core.asking import ModelReply, Prompt, model_calls
 from resources.errors import ResourceError
 from resources.models.client import Models
 from resources.models.embeddings import Embeddings
+from resources.models.probes import model_probes
 from resources.models.records import ModelFailure, Role
-from resources.sources.key_tests import try_models
+from resources.net.probes import run_probes
 from tests.servers.loopback import Response
 from tests.servers.model import ModelServer, completion, within_context
 
@@ -186,9 +187,9 @@ def test_images_travel_with_the_material_and_documents_stay_out_of_the_instructi
 def test_a_key_can_be_tested_and_is_never_repeated(home, server, monkeypatch):
     monkeypatch.setenv("JARVIS_LLM_API_KEY", "sk-example")
     server.script("*", Response({"error": {"message": "bad key sk-example"}}, status=401), {"ready": True})
-    ((model, fault),) = try_models(home).items()
+    ((model, _, _, fault),) = run_probes(model_probes(home))
     assert (model, fault) == ("scripted (127.0.0.1)", f"{model}: HTTP 401, the key was refused: “bad key [key]”")
-    assert try_models(home) == {"scripted (127.0.0.1)": None}
+    assert [(each.service, each.fault) for each in run_probes(model_probes(home))] == [("scripted (127.0.0.1)", None)]
     assert server.calls("/v1/chat/completions")[0].headers["Authorization"] == "Bearer sk-example"
 
 

@@ -8,13 +8,12 @@ from starlette.responses import FileResponse, Response
 from jarvis_assets.actions.forgetting import forget_case
 from jarvis_assets.actions.refusals import refused
 from jarvis_assets.actions.versions import approvals_from, file_in_force
-from jarvis_assets.desk.current_files import bring_up_to_date
 from jarvis_assets.desk.file_names import saved_as
 from jarvis_assets.desk.listing import drop_cached_rows
 from jarvis_assets.desk.pages import brief, draft, plan, research, tender
 from jarvis_assets.desk.research_events import research_events
 from jarvis_assets.desk.returning import came_from
-from jarvis_assets.desk.states import UNDER_WAY, State, States, stages_of
+from jarvis_assets.desk.states import UNDER_WAY, State, States, bring_up_to_date, stages_of
 from jarvis_assets.desk.visits import ANYONE, Visit, address_of, route
 from resources.cases.register import Case
 from resources.people.person import Role

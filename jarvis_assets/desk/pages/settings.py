@@ -11,6 +11,7 @@ from resources.errors import ResourceError
 from resources.home.settings import Settings, saved_settings
 from resources.home.settings_file import save_settings
 from resources.models.lineup import ModelSettings, load_lineup, presets
+from resources.net.probes import run_probes
 
 BASE_URL, MODEL, MODEL_KEY = "JARVIS_LLM_BASE_URL", "JARVIS_LLM_MODEL", "JARVIS_LLM_API_KEY"
 GROUPS = {
@@ -37,6 +38,15 @@ def show(visit: Visit) -> Response:
     )
 
 
+def recipients(visit: Visit) -> list[str]:
+    """Every model that may receive text. Faulty settings offer none here, and the settings page says why."""
+    try:
+        lineup = load_lineup(visit.home, ModelSettings.load(visit.home))
+    except ResourceError:
+        return []
+    return list(dict.fromkeys(endpoint.label for endpoints in lineup.roles.values() for endpoint in endpoints))
+
+
 def _field(name: str, saved: dict[str, str]) -> dict[str, object]:
     value = os.environ.get(name) or saved.get(name, "")
     shown = "" if _is_key(name) or _holds_secret(name, value) else value
@@ -56,10 +66,12 @@ def save(visit: Visit, group: str) -> Response:
 
 def test(visit: Visit, group: str) -> Response:
     # An idle server does without the HTTP clients.
-    from resources.sources.key_tests import try_models, try_searches
+    from resources.models.probes import model_probes
+    from resources.sources.probes import search_probes
 
     _editable(visit, group)
-    return visit.page("key_tests", results={"model": try_models, "search": try_searches}[group](visit.home))
+    outcomes = run_probes({"model": model_probes, "search": search_probes}[group](visit.home))
+    return visit.page("key_tests", results={each.service: each.fault for each in outcomes})
 
 
 def _checked_model(visit: Visit, changes: dict[str, str]) -> dict[str, str]:

@@ -10,10 +10,9 @@ from jarvis_assets.actions.refusals import refused
 from jarvis_assets.actions.signing import Request, candidates, open_steps, take_step
 from jarvis_assets.actions.versions import approved_file
 from jarvis_assets.defs.tender.batches import review_document
-from jarvis_assets.desk.current_files import bring_up_to_date
 from jarvis_assets.desk.file_names import saved_as
 from jarvis_assets.desk.history import line_of
-from jarvis_assets.desk.states import State, States
+from jarvis_assets.desk.states import State, States, bring_up_to_date
 from jarvis_assets.desk.visits import ANYONE, Visit, address_of, route
 from jarvis_assets.store.tender.sign_offs import Step, content_digest
 from resources.cases.register import Case

@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from jarvis_assets.actions.drafts import register_later_draft
 from jarvis_assets.desk.listing import rows_of
-from jarvis_assets.desk.recipients import recipients
+from jarvis_assets.desk.pages.settings import recipients
 from jarvis_assets.desk.states import UNDER_WAY, States
 from jarvis_assets.desk.uploads import uploaded
 from jarvis_assets.desk.visits import Visit, address_of, route

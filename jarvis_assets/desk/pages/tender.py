@@ -16,7 +16,7 @@ from jarvis_assets.defs.tender.batches import review_document
 from jarvis_assets.desk.history import history_shown
 from jarvis_assets.desk.marking import Marker
 from jarvis_assets.desk.pages.deciding import record_decision
-from jarvis_assets.desk.recipients import recipients
+from jarvis_assets.desk.pages.settings import recipients
 from jarvis_assets.desk.states import require_done
 from jarvis_assets.desk.visits import Visit, address_of, route
 from jarvis_assets.store.catalog import open_warehouse

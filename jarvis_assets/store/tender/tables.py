@@ -7,6 +7,7 @@ from jarvis_assets.store.tables import CaseTables
 from jarvis_assets.tender.enhanced.records import Addition, ModelTask
 from jarvis_assets.tender.notes.records import Note
 from jarvis_assets.tender.profile_records import DocumentProfile, Fact
+from jarvis_assets.tender.protests.records import Answer, Protest
 from jarvis_assets.tender.requirements.records import Requirement
 from jarvis_assets.tender.review_records import Clause, ReviewPoint, RuleResult
 from resources.warehouse.tables import Table
@@ -31,3 +32,7 @@ class TenderTables(CaseTables):
 
 
 TENDER = TenderTables("tender")
+
+# Suppliers' letters and the officer's answers belong to a case but to no asset, so no run replaces them.
+PROTESTS = Table("tender", "protests", Protest, key=("case_id", "number"))
+ANSWERS = Table("tender", "protest_answers", Answer)

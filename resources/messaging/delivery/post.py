@@ -8,9 +8,15 @@ from datetime import datetime, timedelta
 from filelock import FileLock
 
 from resources.home.layout import Home
-from resources.messaging.delivery.channel import Channel, NotSent, Unavailable, Undeliverable
-from resources.messaging.delivery.desk import DESK, DeskChannel
-from resources.messaging.delivery.folder import FolderChannel
+from resources.messaging.delivery.channel import (
+    DESK,
+    Channel,
+    DeskChannel,
+    FolderChannel,
+    NotSent,
+    Unavailable,
+    Undeliverable,
+)
 from resources.messaging.delivery.services import NotifySettings, ServiceChannel
 from resources.profile_store import outbox
 from resources.profile_store.database import Connection, ProfileStore

@@ -9,10 +9,9 @@ from typing import Any
 
 from resources.net.addresses import host_of
 from resources.sources.market.cells import days_of
-from resources.sources.market.grid import Grid, heading
+from resources.sources.market.grid import Grid, Table, heading
 from resources.sources.market.publishers import BANK_NAMES, STATEMENT_TIMES, bank_of, moment
 from resources.sources.market.records import Contents, FormatError, NewsItem
-from resources.sources.market.tables import Table
 
 LONGEST_TEXT = 20_000
 _BANK_WORDS = {

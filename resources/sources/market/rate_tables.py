@@ -7,10 +7,9 @@ from decimal import Decimal
 
 from resources.sources.market.cells import days_of, moment_on
 from resources.sources.market.currencies import CHINESE_NAMES, ECB_CODES, FRED_PAIRS
-from resources.sources.market.grid import Grid, heading
+from resources.sources.market.grid import Grid, Table, heading
 from resources.sources.market.publishers import BEIJING, daily, fred_release
 from resources.sources.market.records import Contents, FormatError, Kind, Observation
-from resources.sources.market.tables import Table
 
 _FRED_ID = re.compile(r"[A-Z][A-Z0-9_]{2,29}")
 _CASH_RATE_SERIES = {"ARBAMPCNCRT": "cash_rate", "FIRMMCRTD": "cash_rate"}
