@@ -21,6 +21,8 @@ class Paragraph:
     """The file itself marks it as a line of a contents page."""
     aside: str = ""
     """Names the footnote, text box or picture that it stands in."""
+    placeless: bool = False
+    """It is read last, as a running header is, but does not belong to the last chapter."""
     page: int | None = None
     from_ocr: bool = False
     sheet_row: int | None = None
@@ -100,6 +102,7 @@ class Picture:
     size_points: tuple[float, float] | None = None
     """How large it is shown."""
     page: int | None = None
+    placeless: bool = False
 
 
 @dataclass(slots=True)

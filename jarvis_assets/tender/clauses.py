@@ -6,6 +6,7 @@ from itertools import groupby
 
 from jarvis_assets.core.records import ChunkKind, EvidenceChunk
 from jarvis_assets.core.text import plain
+from jarvis_assets.documents.wording import place
 from jarvis_assets.tender.lines import tidy
 from jarvis_assets.tender.lots import lots_of
 from jarvis_assets.tender.profile_records import DocumentProfile
@@ -37,6 +38,7 @@ _ATTACHMENT = re.compile(rf"{_NUMBER}(?:具体|内容|格式)?(?:详见|见|参�
 _QUALIFYING_LABEL = re.compile(r"(?:投标人|供应商|申请人|特定|其他)的?资[格质](?:要求|条件)|^资格(?:要求|条件)")
 _PROCEDURE = re.compile("无效|废标|串通|程序|委员会|小组|原则|评[标审]要求|澄清|政策|纪律|监控|审查|定标|修正")
 _BUYERS_COLUMN = re.compile("(?:招标|采购|磋商)(?:文件)?的?(?:技术|商务|服务)?(?:要求|参数|规格|需求|条款)")
+_LINE = re.compile(".+")
 SHORTEST_REQUIREMENT = 16
 
 
@@ -46,27 +48,38 @@ def classify_clauses(chunks: Sequence[EvidenceChunk], profiles: Sequence[Documen
     for source_id, group in groupby(chunks, key=lambda chunk: chunk.source_id):
         own, profile = list(group), profile_of[source_id]
         sections = sections_of(own, _FILE_SECTIONS.get(profile.file_type, Section.FRONT))
+        astray = _astray(own)
+        sections = [Section.UNKNOWN if at in astray else section for at, section in enumerate(sections)]
         clauses += [
             Clause(
                 case_id=chunk.case_id,
                 chunk_id=chunk.chunk_id,
                 section=section,
                 role=_role(chunk, section),
-                certain=not (profile.unfamiliar and section in (Section.FRONT, Section.UNKNOWN)),
+                certain=not (at in astray or (profile.unfamiliar and section in (Section.FRONT, Section.UNKNOWN))),
                 lot=lot,
             )
-            for chunk, section, lot in zip(own, sections, lots_of(own, sections), strict=True)
+            for at, (chunk, section, lot) in enumerate(zip(own, sections, lots_of(own, sections), strict=True))
         ]
     return _with_requirements_in_forms(clauses, chunks)
+
+
+def _astray(chunks: Sequence[EvidenceChunk]) -> set[int]:
+    """The boxes and pictures at a file's end whose place in it is not known. They may bind, whatever came last."""
+    last = max((at for at, chunk in enumerate(chunks) if chunk.headings), default=len(chunks))
+    asides = place("text_box"), place("picture", number="")
+    return {at for at in range(last + 1, len(chunks)) if chunks[at].locator.startswith(asides)}
 
 
 def _with_requirements_in_forms(clauses: list[Clause], chunks: Sequence[EvidenceChunk]) -> list[Clause]:
     """Some buyers state their specification only in the response table of the bid forms. There it binds."""
     stated = {
-        _opening(cell)
+        _opening(cell[line.start() : line.start() + 3 * SHORTEST_REQUIREMENT])
         for chunk, clause in zip(chunks, clauses, strict=True)
         if clause.role in BINDING_ROLES
         for cell in chunk.cells or [chunk.text]
+        # The two tables may part the same paragraphs into rows differently.
+        for line in _LINE.finditer(cell)
     }
     columns: dict[tuple[str, int | None], int] = {}
     mended = []

@@ -1,5 +1,7 @@
+import io
 import zipfile
 
+import olefile
 import pytest
 
 from jarvis_assets.core.records import ChunkKind
@@ -139,13 +141,24 @@ def test_a_legacy_doc_keeps_chinese_numbers_rows_and_text_boxes_and_drops_delete
         "第一章 虚构公告",
         "一、资格要求",
         "投标人须为独立法人。",
+        "框内文字",
         "二、评分",
         "价格 | 30",
         "技术 | 70",
-        "框内文字",
     ]
-    assert [piece.locator for piece in document.pieces[-2:]] == ["第一章 虚构公告 › 二、评分 › 表1 第2行", "文本框"]
+    assert document.pieces[3].locator == "第一章 虚构公告 › 一、资格要求 › 文本框"
+    assert document.pieces[-1].locator == "第一章 虚构公告 › 二、评分 › 表1 第2行"
     assert document.gaps == ()
+
+
+def test_a_text_box_without_an_anchor_is_read_last_and_belongs_to_no_chapter(tmp_path):
+    copy = io.BytesIO(LEGACY_DOC.read_bytes())
+    with olefile.OleFileIO(copy, write_mode=True) as container:
+        main = bytearray(container.openstream("WordDocument").read())
+        main[0x01DE:0x01E2] = bytes(4)
+        container.write_stream("WordDocument", bytes(main))
+    last = read(saved(tmp_path, "虚构.doc", copy.getvalue())).pieces[-1]
+    assert (last.text, last.locator, last.headings) == ("框内文字", "文本框", ())
 
 
 def alternatives(choice, fallback=None):

@@ -1,12 +1,13 @@
 from datetime import date
 
+import docx
 import pytest
 
 from jarvis_assets.documents.evidence import chunks_of, source_of
 from jarvis_assets.documents.reading import read_documents
 from jarvis_assets.tender.chain import judge_tender
 from jarvis_assets.tender.examples import judge_example
-from jarvis_assets.tender.review_records import Role, RuleStatus, Section
+from jarvis_assets.tender.review_records import BINDING_ROLES, Role, RuleStatus, Section
 
 TENDER = """示例学校课桌采购项目
 招标文件
@@ -52,6 +53,10 @@ TENDER = """示例学校课桌采购项目
 def judge_text(text, folder, library):
     path = folder / "file.txt"
     path.write_text(text, encoding="utf-8")
+    return judge_file(path, library)
+
+
+def judge_file(path, library):
     (document,) = read_documents(path)
     source, chunks = source_of("tender", "case", document), chunks_of("tender", "case", document)
     return judge_tender([source], chunks, library, today=date(2026, 6, 1))
@@ -129,3 +134,31 @@ def test_a_requirement_stated_only_in_a_response_table_goes_to_a_person(library)
     judged = judge_example(text, library)
     assert clause_of("柜体 |", judged.tender).role == Role.FORM
     assert [(point.rule_id, verdict.outcome) for point, verdict in judged.findings()] == [("COMP-001", "contested")]
+
+
+def test_a_response_table_that_parts_a_stated_cell_into_rows_is_still_a_form(tmp_path, library):
+    first, second = "柜体钢板厚度不小于一毫米，表面静电喷涂处理", "铰链开合不少于五万次，并提供合格的检测报告"
+    word = docx.Document()
+    for heading, rows in [
+        ("第一章 采购需求", [["名称", "技术要求"], ["柜子", f"{first}\n{second}"]]),
+        ("第二章 投标文件格式", [["名称", "招标技术要求"], ["柜体", first], ["铰链", second]]),
+    ]:
+        word.add_heading(heading, 1)
+        for row, texts in zip(word.add_table(len(rows), 2).rows, rows, strict=True):
+            row.cells[0].text, row.cells[1].text = texts
+    word.save(tmp_path / "file.docx")
+    assert clause_of("铰链 |", judge_file(tmp_path / "file.docx", library).tender).role == Role.FORM
+
+
+def test_a_box_whose_place_is_unknown_is_reviewed_and_goes_to_a_person(tmp_path, library):
+    tender = judge_text(f"{TENDER}\n第九章 投标文件格式\n投标人注册资本不低于500万元。", tmp_path, library).tender
+    *placed, last = tender.chunks
+    assert tender.clause_by_id[last.chunk_id].role not in BINDING_ROLES
+    boxed = last.model_copy(update={"locator": "文本框", "headings": ()})
+    judged = judge_tender(tender.sources, [*placed, boxed], library, today=date(2026, 6, 1))
+    outcomes = [
+        verdict.outcome
+        for point, verdict in judged.findings()
+        if any(citation.chunk_id == boxed.chunk_id for citation in point.citations)
+    ]
+    assert outcomes == ["contested"]

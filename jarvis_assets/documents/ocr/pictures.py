@@ -91,7 +91,7 @@ class PictureReader:
             blocks = self._known[digest]
         else:
             blocks = self._known[digest] = self._triage(picture, content, lead_in)
-        return _placed(blocks, place("picture", number=self._pictures), picture.page)
+        return _placed(blocks, place("picture", number=self._pictures), picture)
 
     def _triage(self, picture: Picture, content: bytes, lead_in: str) -> list[Block]:
         from jarvis_assets.documents.ocr.images import decoded, is_colourful, open_image
@@ -148,14 +148,16 @@ def _undecodable(picture: Picture) -> Unread:
     return Unread(gap_reason("small_picture" if small else "picture_unreadable"), material=not small)
 
 
-def _placed(blocks: Iterable[Block], aside: str, page: int | None) -> list[Block]:
+def _placed(blocks: Iterable[Block], aside: str, picture: Picture) -> list[Block]:
     """Copies that say which picture they came from. The same picture may stand in several places."""
     placed: list[Block] = []
     for block in blocks:
         if isinstance(block, Table):
             rows = (row.cells for row in block.rows)
-            copies = ([replace(cell, blocks=_placed(cell.blocks, aside, page)) for cell in row] for row in rows)
+            copies = ([replace(cell, blocks=_placed(cell.blocks, aside, picture)) for cell in row] for row in rows)
             placed.append(Table(list(map(Row, copies))))
-        elif isinstance(block, Paragraph | Unread):
-            placed.append(replace(block, aside=aside, page=page))
+        elif isinstance(block, Paragraph):
+            placed.append(replace(block, aside=aside, page=picture.page, placeless=picture.placeless))
+        elif isinstance(block, Unread):
+            placed.append(replace(block, aside=aside, page=picture.page))
     return placed

@@ -6,7 +6,6 @@ from jarvis_assets.documents.structure.flatten import Frame, Line
 from jarvis_assets.documents.structure.headings import UNNUMBERED, Entry, find_entries
 from jarvis_assets.documents.structure.markers import DIVISIONS, marker_of
 from jarvis_assets.documents.structure.outline_words import outline_words
-from jarvis_assets.documents.wording import place
 
 # Schemes of equal rank nest either way round: whichever comes first is the outer.
 _RANKED = (
@@ -49,18 +48,10 @@ def trace_outline(lines: list[Line]) -> None:
                 for title in (frame.label if frame else "", *(above.title for above in stack))
                 if title
             )
-        line.piece.headings = () if _is_placeless(line) else path
+        line.piece.headings = () if line.paragraphs[0][1].placeless else path
         if entry and entry.only_title:
             line.piece.kind = ChunkKind.HEADING
             line.piece.headings = path if entry.title else (*path, " ".join(line.piece.text.split()))
-
-
-def _is_placeless(line: Line) -> bool:
-    """Headers, footers and a DOC's text boxes are read last, but do not belong to the last chapter."""
-    paragraph = line.paragraphs[0][1]
-    return (
-        bool(paragraph.aside) and paragraph.anchor is None and paragraph.aside in (place("margin"), place("text_box"))
-    )
 
 
 def _enter(scopes: list[tuple[Frame | None, list[Entry]]], frames: list[Frame]) -> bool:

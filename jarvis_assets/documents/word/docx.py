@@ -122,7 +122,7 @@ class _Walk:
                 text = "".join(text for _, text in atoms(element, self._unseen)).strip()
                 if text not in seen and len(re.sub(r"[\W\d第共页]|PAGE", "", text)) > 3:
                     seen.add(text)
-                    yield Paragraph(text, aside=place("margin"))
+                    yield Paragraph(text, aside=place("margin"), placeless=True)
 
     def _blocks(self, parent: Element, aside: str = "") -> list[Block]:
         blocks: list[Block] = []

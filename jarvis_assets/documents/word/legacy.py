@@ -36,9 +36,7 @@ def read_legacy_word(content: bytes, found: Literal["doc", "rtf", "odt"]) -> lis
     except anydoc.ConvertError as error:
         raise Unreadable("corrupt", format=found.upper()) from error
     blocks = _Conversion(document, prepared).all()
-    lines = filter(None, map(str.strip, prepared.text_boxes.splitlines()))
-    blocks += [Paragraph(line, aside=place("text_box")) for line in lines]
-    blocks += [Picture(partial(bytes, picture)) for picture in prepared.pictures]
+    blocks += [Picture(partial(bytes, picture), placeless=True) for picture in prepared.pictures]
     if not prepared.complete:
         blocks.append(Unread(gap_reason("old_word"), aside=place("whole_file")))
     return blocks
@@ -51,11 +49,14 @@ class _Conversion:
         self._unplaced = {asset.id: asset for asset in document.assets}
         self._assets = dict(self._unplaced)
         self._notes = {note.id: (number, note) for number, note in enumerate(document.notes, 1)}
+        self._boxes = dict(prepared.text_boxes)
+        self._stand_ins = frozenset(self._boxes)
 
     def all(self) -> list[Block]:
         blocks = self._blocks(self._document.blocks)
         for note_id in list(self._notes):
             blocks += self._note(note_id)
+        blocks += self._box("\n".join(self._boxes.values()), placeless=True)
         return blocks + [self._asset(asset_id) for asset_id in list(self._unplaced)]
 
     def _blocks(self, sources: list[Any]) -> list[Block]:
@@ -90,6 +91,10 @@ class _Conversion:
     def _paragraph(self, source: Any) -> list[Block]:
         attached: list[Block] = []
         texts = self._texts(source.content, attached, defaultdict(str))
+        for fate, text in texts.items():
+            for sign in sorted(self._stand_ins.intersection(text), key=text.index):
+                texts[fate] = texts[fate].replace(sign, "")
+                attached += self._box(self._boxes.pop(sign, ""))
         attached += hidden_gaps(texts["hidden"])
         lines = filter(None, map(str.strip, texts["shown"].split("\n")))
         paragraphs = [Paragraph(line, source.level) for line in lines]
@@ -117,6 +122,10 @@ class _Conversion:
                 texts["shown"] += inline.text or ""
                 self._texts(inline.content or [], attached, texts)
         return texts
+
+    def _box(self, text: str, *, placeless: bool = False) -> list[Block]:
+        lines = filter(None, map(str.strip, text.splitlines()))
+        return [Paragraph(line, aside=place("text_box"), placeless=placeless) for line in lines]
 
     def _asset(self, asset_id: int | None) -> Block:
         self._unplaced.pop(asset_id, None)

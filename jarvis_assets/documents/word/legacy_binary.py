@@ -7,15 +7,15 @@ import io
 import re
 import struct
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import olefile
 
+from jarvis_assets.documents.word.legacy_boxes import Stretch, text_boxes
 from jarvis_assets.documents.word.numbering import spell
 
 # Offsets and codes are those of the format's specification, [MS-DOC].
-_FLAGS_AT, _STORY_LENGTHS_AT, _RUNS_AT, _PIECES_AT, _LIST_TABLE_AT = 0x0A, 0x4C, 0xFA, 0x01A2, 0x02E2
-_STYLES_AT = 0xA2
+_FLAGS_AT, _STYLES_AT, _RUNS_AT, _PIECES_AT, _LIST_TABLE_AT = 0x0A, 0xA2, 0xFA, 0x01A2, 0x02E2
 _PAGE_BYTES, _ONE_BYTE_TEXT, _DELETED = 512, 0x40000000, 0x0800
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, None, 3)
 _OPTIONAL_HYPHEN = 0x1F
@@ -35,7 +35,7 @@ class Prepared:
     content: bytes
     roman_is_chinese: bool = False
     """anydoc does keep Roman numerals, so Chinese lists were switched to those. `in_chinese` switches a label back."""
-    text_boxes: str = ""
+    text_boxes: dict[str, str] = field(default_factory=dict)
     pictures: tuple[bytes, ...] = ()
     complete: bool = True
 
@@ -54,11 +54,12 @@ def prepare(content: bytes) -> Prepared:
             switched = bool(length) and _switch_formats(table, start)
             pieces = list(_pieces(main, table))
             _mark_runs(main, table, pieces)
+            boxes = text_boxes(main, table, pieces)
             start, length = struct.unpack_from("<II", main, _STYLES_AT)
             _swap(table, start, start + length)
             container.write_stream(name, bytes(table))
             container.write_stream("WordDocument", bytes(main))
-            return Prepared(copy.getvalue(), switched, _text_boxes(main, pieces), floating_pictures(main))
+            return Prepared(copy.getvalue(), switched, boxes, floating_pictures(main))
     except (OSError, ValueError, IndexError, struct.error):
         return Prepared(content, complete=False)
 
@@ -71,8 +72,7 @@ def floating_pictures(drawings: bytearray) -> tuple[bytes, ...]:
     )
 
 
-def _pieces(main: bytearray, table: bytearray) -> Iterator[tuple[int, int, int]]:
-    """Where each stretch of text starts and ends in the main stream, and its bytes a character."""
+def _pieces(main: bytearray, table: bytearray) -> Iterator[Stretch]:
     (at,) = struct.unpack_from("<I", main, _PIECES_AT)
     while table[at] == 1:
         at += 3 + struct.unpack_from("<H", table, at + 1)[0]
@@ -88,7 +88,7 @@ def _swap(stream: bytearray, start: int, end: int) -> None:
     stream[start:end] = _SWITCH.sub(lambda code: _SWAPS[bytes(code[0])], stream[start:end])
 
 
-def _mark_runs(main: bytearray, table: bytearray, pieces: list[tuple[int, int, int]]) -> None:
+def _mark_runs(main: bytearray, table: bytearray, pieces: list[Stretch]) -> None:
     """Deleted characters become optional hyphens, which do not show. Paragraph and cell marks stay."""
     at, length = struct.unpack_from("<II", main, _RUNS_AT)
     count = (length - 4) // 8
@@ -114,21 +114,6 @@ def _is_deleted(properties: bytes) -> bool:
             return bool(properties[at + 2] & 1)
         at += 2 + (_OPERAND_BYTES[code >> 13] or 1 + properties[at + 2])
     return False
-
-
-def _text_boxes(main: bytearray, pieces: list[tuple[int, int, int]]) -> str:
-    """Their story follows those of the body, footnotes, headers, macros, comments and endnotes."""
-    *before, length = struct.unpack_from("<7I", main, _STORY_LENGTHS_AT)
-    if not length:
-        return ""
-    text = b"".join(
-        main[start:end] if width == 2 else main[start:end].decode("cp1252", "replace").encode("utf-16-le")
-        for start, end, width in pieces
-    )
-    story = text[2 * sum(before) : 2 * (sum(before) + length)].decode("utf-16-le", "replace")
-    # A field's code stands between 13 and 14; 7 ends a cell.
-    story = re.sub("\x13[^\x13-\x15]*", "", story)
-    return re.sub("[\0-\x08\x0e-\x1f]", "", re.sub("[\x07\x0b\r]", "\n", story))
 
 
 def _switch_formats(table: bytearray, start: int) -> bool:
