@@ -8,12 +8,14 @@ from itertools import groupby, pairwise
 
 from jarvis_assets.core.characters import as_seen
 from jarvis_assets.documents import limits
-from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Row, Table
+from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Row, Table, Unread
 from jarvis_assets.documents.limits import require_within
 from jarvis_assets.documents.structure.markers import DIVISIONS, marker_of
+from jarvis_assets.documents.wording import gap_reason, place
 
 _CELL_EDGE = re.compile(r"\t|(?:^| )\|(?= |$)")
 _NUMBERED_ROW = re.compile(r"\d{1,2}(?:\t| \| )\S.*(?:\t| \|)")
+_CELL_A_LINE = re.compile(r"(?m)^(?:序\s?号|编号|项号)\n+(?:[^\d\n。|\t]{1,20}\n+){1,16}[1１]$")
 _ENDED = re.compile(r"(?:[。；;：:！？!?]|(?<!\d)\.)[）)”]?\s*$")
 _NEW_ITEM = re.compile(r"\s*[★▲●■◆☐☑□•※]|\u3000\u3000| {4}")
 _LETTERED = re.compile(r"[（(]?[A-Za-z][.、）)]")
@@ -31,7 +33,12 @@ def read_text(text: str) -> list[Block]:
     lines = text.splitlines()
     if wrapping := _wrapping([as_seen(line) for line in lines]):
         lines = list(wrapping.undone(lines))
-    return list(with_tables(Paragraph(line) for line in _without_spacing(lines)))
+    lines = list(_without_spacing(lines))
+    blocks = list(with_tables(map(Paragraph, lines)))
+    # Empty and merged cells leave no trace there, so putting the rows together again would be a guess.
+    if _CELL_A_LINE.search(as_seen("\n".join(map(str.strip, lines)))):
+        blocks.append(Unread(gap_reason("tables_lost"), aside=place("whole_file")))
+    return blocks
 
 
 def _without_spacing(lines: list[str]) -> Iterator[str]:

@@ -39,6 +39,7 @@ _QUALIFYING_LABEL = re.compile(r"(?:投标人|供应商|申请人|特定|其他)
 _PROCEDURE = re.compile("无效|废标|串通|程序|委员会|小组|原则|评[标审]要求|澄清|政策|纪律|监控|审查|定标|修正")
 _BUYERS_COLUMN = re.compile("(?:招标|采购|磋商)(?:文件)?的?(?:技术|商务|服务)?(?:要求|参数|规格|需求|条款)")
 _LINE = re.compile(".+")
+_BARE_NUMBERS = 4
 SHORTEST_REQUIREMENT = 16
 
 
@@ -50,13 +51,14 @@ def classify_clauses(chunks: Sequence[EvidenceChunk], profiles: Sequence[Documen
         sections = sections_of(own, _FILE_SECTIONS.get(profile.file_type, Section.FRONT))
         astray = _astray(own)
         sections = [Section.UNKNOWN if at in astray else section for at, section in enumerate(sections)]
+        doubtful = astray | _loose_cells(own, sections)
         clauses += [
             Clause(
                 case_id=chunk.case_id,
                 chunk_id=chunk.chunk_id,
                 section=section,
                 role=_role(chunk, section),
-                certain=not (at in astray or (profile.unfamiliar and section in (Section.FRONT, Section.UNKNOWN))),
+                certain=not (at in doubtful or (profile.unfamiliar and section in (Section.FRONT, Section.UNKNOWN))),
                 lot=lot,
             )
             for at, (chunk, section, lot) in enumerate(zip(own, sections, lots_of(own, sections), strict=True))
@@ -69,6 +71,12 @@ def _astray(chunks: Sequence[EvidenceChunk]) -> set[int]:
     last = max((at for at, chunk in enumerate(chunks) if chunk.headings), default=len(chunks))
     asides = place("text_box"), place("picture", number="")
     return {at for at in range(last + 1, len(chunks)) if chunks[at].locator.startswith(asides)}
+
+
+def _loose_cells(chunks: Sequence[EvidenceChunk], sections: Sequence[Section]) -> set[int]:
+    """Bare numbers among the criteria are left of a table that lost its rows, and with them whom each line is about."""
+    loose = {at for at, chunk in enumerate(chunks) if sections[at] == Section.SCORING and not chunk.cells}
+    return loose if sum(chunks[at].text.isdecimal() for at in loose) >= _BARE_NUMBERS else set()
 
 
 def _with_requirements_in_forms(clauses: list[Clause], chunks: Sequence[EvidenceChunk]) -> list[Clause]:

@@ -162,3 +162,15 @@ def test_a_box_whose_place_is_unknown_is_reviewed_and_goes_to_a_person(tmp_path,
         if any(citation.chunk_id == boxed.chunk_id for citation in point.citations)
     ]
     assert outcomes == ["contested"]
+
+
+def test_a_scoring_table_saved_with_a_cell_on_each_line_is_a_gap_and_accuses_no_one(tmp_path, library):
+    cells = ["序号", "评分因素", "分值", "评分准则", "1", "价格", "30", "最低报价得30分。", "2", "负责人", "70"]
+    opening, last = "招标文件\n项目名称：示例采购项目\n第一章 评标办法\n", "具有10年以上经营年限的，得70分。"
+    whole = judge_text(opening + last, tmp_path, library)
+    assert [verdict.outcome for _, verdict in whole.findings()] == ["upheld"]
+    assert not whole.tender.sources[0].gaps
+
+    loose = judge_text(opening + "\n".join([*cells, last]), tmp_path, library)
+    assert [verdict.outcome for _, verdict in loose.findings()] == ["contested"]
+    assert [("一格一行" in gap.reason, gap.material) for gap in loose.tender.sources[0].gaps] == [(True, True)]
