@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
-from jarvis_assets.core.records import Challenge, Citation, Claim, Outcome, Stance
+from jarvis_assets.core.ids import content_id
+from jarvis_assets.core.records import Challenge, Citation, Claim, Outcome, Severity, Stance
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,23 @@ class EvidenceBundle:
     missing: tuple[str, ...]
     open_challenges: tuple[Challenge, ...]
     fatal_challenges: tuple[Challenge, ...]
+
+
+def standing_challenge(
+    claim: Claim, dimension: str, objection: str, *, fatal: bool = False, **fields: Any
+) -> Challenge:
+    """A rule's, unless `fields` say who raised it. Its id follows from its words, unless they give one."""
+    fields = {"challenge_id": content_id(claim.claim_id, dimension, objection), "raised_by": "rule", **fields}
+    return Challenge(
+        case_id=claim.case_id,
+        claim_id=claim.claim_id,
+        dimension=dimension,
+        objection=objection,
+        severity=Severity.HIGH if fatal else Severity.MEDIUM,
+        stands=True,
+        fatal=fatal,
+        **fields,
+    )
 
 
 def bundle_of(claim: Claim, challenges: Iterable[Challenge]) -> EvidenceBundle:

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from jarvis_assets.core.bundles import bundle_of, outcome_of
-from jarvis_assets.core.ids import content_id
-from jarvis_assets.core.records import Challenge, Citation, Severity, Stance, Verdict
+from jarvis_assets.core.bundles import bundle_of, outcome_of, standing_challenge
+from jarvis_assets.core.records import Challenge, Stance, Verdict
 from jarvis_assets.fx.brief_records import Finding
 from jarvis_assets.fx.dossier import Dossier
 from jarvis_assets.fx.policy import advice_in, data_digest, policy
@@ -31,9 +30,8 @@ def challenge_findings(dossier: Dossier, findings: Sequence[Finding]) -> list[Ch
     for pair in opposing_pairs([finding for finding in findings if finding.claim_id not in fallen]):
         for finding, other in (pair, pair[::-1]):
             citation = other.citations[0].model_copy(update={"stance": Stance.CONFLICTING})
-            challenges.append(
-                _challenge(finding, OPPOSING, f"This points the other way: {other.statement}", (citation,))
-            )
+            objection = f"This points the other way: {other.statement}"
+            challenges.append(standing_challenge(finding, OPPOSING, objection, citations=(citation,)))
     return list({challenge.challenge_id: challenge for challenge in challenges}.values())
 
 
@@ -61,37 +59,16 @@ def _own_faults(dossier: Dossier, finding: Finding) -> Iterator[Challenge]:
     sources = [dossier.source[source_id] for source_id in finding.source_ids]
     texts = (finding.statement, finding.statement_zh, *(source.name for source in sources))
     if phrase := next(filter(None, map(advice_in, texts)), None):
-        yield _challenge(finding, "advice_or_forecast", f"“{phrase}” is advice or a forecast, not a fact.", fatal=True)
+        objection = f"“{phrase}” is advice or a forecast, not a fact."
+        yield standing_challenge(finding, "advice_or_forecast", objection, fatal=True)
     if finding.off_topic:
-        yield _challenge(finding, "relevance", "It does not bear on the topic.", fatal=True, by=finding.model or "rule")
+        by = finding.model or "rule"
+        yield standing_challenge(finding, "relevance", "It does not bear on the topic.", fatal=True, raised_by=by)
     for reading in dossier.readings:
         if reading.overdue and reading.chunk_id == finding.citations[0].chunk_id:
             objection = f"The newest value is that of {reading.observed_on}."
-            yield _challenge(finding, "stale_data", objection, fatal=reading.role == "driver")
+            yield standing_challenge(finding, "stale_data", objection, fatal=reading.role == "driver")
         if any(is_overtaken(source, reading) for source in sources):
             later = dossier.whole(reading.chunk_id).model_copy(update={"stance": Stance.REBUTTING})
             objection = f"The bank changed its rate again, from {reading.observed_on}."
-            yield _challenge(finding, "superseded", objection, (later,), fatal=True)
-
-
-def _challenge(
-    finding: Finding,
-    dimension: str,
-    objection: str,
-    citations: tuple[Citation, ...] = (),
-    *,
-    fatal: bool = False,
-    by: str = "rule",
-) -> Challenge:
-    return Challenge(
-        case_id=finding.case_id,
-        challenge_id=content_id(finding.claim_id, dimension, objection),
-        claim_id=finding.claim_id,
-        dimension=dimension,
-        raised_by=by,
-        objection=objection,
-        severity=Severity.HIGH if fatal else Severity.MEDIUM,
-        stands=True,
-        fatal=fatal,
-        citations=citations,
-    )
+            yield standing_challenge(finding, "superseded", objection, citations=(later,), fatal=True)

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from jarvis_assets.core.bundles import standing_challenge
 from jarvis_assets.core.ids import content_id
-from jarvis_assets.core.records import Challenge, Severity, Stance
+from jarvis_assets.core.records import Challenge, Stance
 from jarvis_assets.tender.enhanced.guards import checked_prose, guarded, located
 from jarvis_assets.tender.enhanced.inquiry import Inquiry, Request
 from jarvis_assets.tender.enhanced.points_shown import evidence_of, finding_numbered, requests_on
@@ -50,14 +51,7 @@ def _challenge(objection: Objection, finding: Finding, request: Request, model: 
     chunk = inquiry.review.tender.chunk_by_id[citation.chunk_id]
     reason = checked_prose(objection.reason, [*evidence_of(finding), chunk.text], inquiry.gathered.discarded)
     text = say("objection", ground=name_of("ground", objection.ground), reason=reason)
-    return Challenge(
-        case_id=inquiry.review.case_id,
-        challenge_id=content_id(finding.point.claim_id, inquiry.task, text),
-        claim_id=finding.point.claim_id,
-        dimension=objection.ground,
-        raised_by=model,
-        objection=text,
-        severity=Severity.MEDIUM,
-        stands=True,
-        citations=(citation,),
+    own_id = content_id(finding.point.claim_id, inquiry.task, text)
+    return standing_challenge(
+        finding.point, objection.ground, text, challenge_id=own_id, raised_by=model, citations=(citation,)
     )

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from jarvis_assets.core.bundles import standing_challenge
 from jarvis_assets.core.ids import content_id
-from jarvis_assets.core.records import Challenge, Outcome, Severity, Stance, Verdict
+from jarvis_assets.core.records import Challenge, Outcome, Stance, Verdict
 from jarvis_assets.tender.adjudication import challenge_points, judge_points
 from jarvis_assets.tender.enhanced.additions import addition_id
 from jarvis_assets.tender.enhanced.anchoring import anchored
@@ -150,14 +151,6 @@ def _covering(addition: Addition, others: Sequence[ReviewPoint]) -> Iterator[Rev
 
 
 def _challenge(addition: Addition, dimension: str, text: str, *, fatal: bool = False) -> Challenge:
-    return Challenge(
-        case_id=addition.case_id,
-        challenge_id=content_id(addition.claim_id, dimension),
-        claim_id=addition.claim_id,
-        dimension=dimension,
-        raised_by="rule",
-        objection=text,
-        severity=Severity.HIGH if fatal else Severity.MEDIUM,
-        stands=True,
-        fatal=fatal,
+    return standing_challenge(
+        addition, dimension, text, fatal=fatal, challenge_id=content_id(addition.claim_id, dimension)
     )
