@@ -111,6 +111,7 @@ class Unread:
     material: bool = True
     page: int | None = None
     aside: str = ""
+    placeless: bool = False
 
 
 Block = Paragraph | Table | Picture | Unread

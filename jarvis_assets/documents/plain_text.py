@@ -11,7 +11,7 @@ from jarvis_assets.documents import limits
 from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Row, Table, Unread
 from jarvis_assets.documents.limits import require_within
 from jarvis_assets.documents.structure.markers import DIVISIONS, marker_of
-from jarvis_assets.documents.wording import gap_reason, place
+from jarvis_assets.documents.wording import gap_reason
 
 _CELL_EDGE = re.compile(r"\t|(?:^| )\|(?= |$)")
 _NUMBERED_ROW = re.compile(r"\d{1,2}(?:\t| \| )\S.*(?:\t| \|)")
@@ -37,7 +37,7 @@ def read_text(text: str) -> list[Block]:
     blocks = list(with_tables(map(Paragraph, lines)))
     # Empty and merged cells leave no trace there, so putting the rows together again would be a guess.
     if _CELL_A_LINE.search(as_seen("\n".join(map(str.strip, lines)))):
-        blocks.append(Unread(gap_reason("tables_lost"), aside=place("whole_file")))
+        blocks.append(Unread(gap_reason("tables_lost"), placeless=True))
     return blocks
 
 

@@ -19,6 +19,9 @@ UNTICKED = "□☐◻\uf0a8\uf0a3\uf06f"
 TICKED = "☑☒■√✓✔\uf0fe\uf052"
 
 _BOX = re.compile(f"[{UNTICKED}{TICKED}]")
+# Where a file does not keep the font, a Wingdings box is the letter that shares its code.
+_BOX_LETTERS = {"þ": "☑", "ý": "☒", "¨": "☐", "£": "☐", "R": "☑"}
+_BOX_LETTER = re.compile(r"[þý¨£R](?<![0-9A-Za-z].)(?= ?[^\W0-9A-Za-z_])")
 _OPTION_END = re.compile(rf"[{UNTICKED}{TICKED}】|]|(?<!:)\n|$")
 _SHORT_ANSWER = r"\s{0,3}(?:是|否|不?接受|不?允许|不?属于)"
 _TICKED_ANSWER = re.compile(
@@ -257,6 +260,8 @@ def chosen(text: str) -> str:
     text = fold_width(text)
     if "指引:" in text:
         text = _HINT.sub(lambda hint: "\0" * len(hint[0]), text)
+    if any(map(text.__contains__, "þý¨£")):
+        text = _BOX_LETTER.sub(lambda letter: _BOX_LETTERS[letter[0]], text)
     if not _BOX.search(text):
         return text
     # In "☑接受 □不接受联合体", the words after the last answer belong to both.

@@ -156,8 +156,6 @@ def _placed(blocks: Iterable[Block], aside: str, picture: Picture) -> list[Block
             rows = (row.cells for row in block.rows)
             copies = ([replace(cell, blocks=_placed(cell.blocks, aside, picture)) for cell in row] for row in rows)
             placed.append(Table(list(map(Row, copies))))
-        elif isinstance(block, Paragraph):
+        elif isinstance(block, Paragraph | Unread):
             placed.append(replace(block, aside=aside, page=picture.page, placeless=picture.placeless))
-        elif isinstance(block, Unread):
-            placed.append(replace(block, aside=aside, page=picture.page))
     return placed

@@ -48,9 +48,9 @@ def read_pdf(content: bytes, document: pypdfium2.PdfDocument, pictures: PictureR
     _skip_running_pictures(layouts)
     blocks = blocks_of(layouts)
     for name in (document.get_attachment(index).get_name() for index in range(document.count_attachments())):
-        blocks.append(Unread(gap_reason("embedded_file", name=name), aside=place("whole_file")))
+        blocks.append(Unread(gap_reason("embedded_file", name=name), placeless=True))
     if b"%%EOF" not in content.rstrip(b"\0")[-_TRAILER_BYTES:]:
-        blocks.append(Unread(gap_reason("cut_short"), aside=place("whole_file")))
+        blocks.append(Unread(gap_reason("cut_short"), placeless=True))
     return blocks, [layout.printed for layout in layouts]
 
 

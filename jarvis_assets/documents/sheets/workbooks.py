@@ -26,7 +26,7 @@ from jarvis_assets.documents.sheets.appearance import (
 from jarvis_assets.documents.sheets.number_formats import is_blank, shown_number
 from jarvis_assets.documents.sheets.running_text import as_document
 from jarvis_assets.documents.unseen import hidden_gaps
-from jarvis_assets.documents.wording import gap_reason, place
+from jarvis_assets.documents.wording import gap_reason
 
 _CELL_ADDRESS = re.compile(rb'<(?:\w+:)?c [^<>]{0,80}?r="([A-Z]{1,3})(\d{1,7})"[^<>/]{0,120}>')
 
@@ -63,7 +63,7 @@ def read_workbook(content: bytes, found: str) -> list[Block]:
                     blocks += _sheet(sheet, shown.sheets[number])
                 else:
                     hidden = " ".join(str(value) for row in sheet.to_python() for value in row)
-                    attached += hidden_gaps(hidden, aside=place("whole_file"))
+                    attached += hidden_gaps(hidden, placeless=True)
     except python_calamine.PasswordError as error:
         raise Unreadable("encrypted") from error
     except (python_calamine.CalamineError, *ZIP_ERRORS) as error:

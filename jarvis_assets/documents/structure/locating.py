@@ -93,8 +93,8 @@ def _omissions(unread: list[tuple[int, Unread]], lines: list[Line]) -> list[Omis
 
 
 def _gap_locator(gap: Unread, before: Line | None) -> str:
-    if gap.aside == place("whole_file"):
-        return gap.aside
+    if gap.placeless:
+        return gap.aside or place("whole_file")
     if gap.page:
         steps = [place("page", page=gap.page)]
     else:

@@ -1,13 +1,13 @@
 """What a browser does not show of a page, or shows struck out."""
 
 import re
+from dataclasses import replace
 
 from lxml.etree import _Element as Element
 
 from jarvis_assets.core.characters import as_seen
 from jarvis_assets.documents.blocks import Unread
 from jarvis_assets.documents.unseen import as_struck, hidden_gaps
-from jarvis_assets.documents.wording import place
 
 _HIDDEN = re.compile(
     r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|mso-hide\s*:\s*all"
@@ -31,15 +31,15 @@ def drop_unseen(root: Element) -> list[Unread]:
             fate = fates[look] = _fate(element, rules)
         if any(fate):
             dropped.append((element, fate[0]))
-    gaps, whole = [], place("whole_file")
+    gaps = []
     for element, hidden in dropped:
         if not hidden:
             _strike(element)
             continue
-        gaps += hidden_gaps("".join(element.xpath(f".//text()[not(ancestor::*[{_NOT_PROSE}])]")), aside=whole)
+        gaps += hidden_gaps("".join(element.xpath(f".//text()[not(ancestor::*[{_NOT_PROSE}])]")))
         element.clear(keep_tail=True)
         element.tag = "span"
-    return list({gap.reason: gap for gap in gaps}.values())
+    return list({gap.reason: replace(gap, placeless=True) for gap in gaps}.values())
 
 
 def _strike(element: Element) -> None:

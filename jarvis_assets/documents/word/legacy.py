@@ -38,7 +38,7 @@ def read_legacy_word(content: bytes, found: Literal["doc", "rtf", "odt"]) -> lis
     blocks = _Conversion(document, prepared).all()
     blocks += [Picture(partial(bytes, picture), placeless=True) for picture in prepared.pictures]
     if not prepared.complete:
-        blocks.append(Unread(gap_reason("old_word"), aside=place("whole_file")))
+        blocks.append(Unread(gap_reason("old_word"), placeless=True))
     return blocks
 
 
@@ -57,7 +57,7 @@ class _Conversion:
         for note_id in list(self._notes):
             blocks += self._note(note_id)
         blocks += self._box("\n".join(self._boxes.values()), placeless=True)
-        return blocks + [self._asset(asset_id) for asset_id in list(self._unplaced)]
+        return blocks + [self._asset(asset_id, placeless=True) for asset_id in list(self._unplaced)]
 
     def _blocks(self, sources: list[Any]) -> list[Block]:
         blocks: list[Block] = []
@@ -127,12 +127,12 @@ class _Conversion:
         lines = filter(None, map(str.strip, text.splitlines()))
         return [Paragraph(line, aside=place("text_box"), placeless=placeless) for line in lines]
 
-    def _asset(self, asset_id: int | None) -> Block:
+    def _asset(self, asset_id: int | None, *, placeless: bool = False) -> Block:
         self._unplaced.pop(asset_id, None)
         asset = self._assets.get(asset_id)
         if asset and not asset.media_type.startswith("image/"):
-            return Unread(gap_reason("embedded_object"))
-        return Picture(lambda: asset.data if asset else None)
+            return Unread(gap_reason("embedded_object"), placeless=placeless)
+        return Picture(lambda: asset.data if asset else None, placeless=placeless)
 
     def _note(self, note_id: str) -> list[Block]:
         number, note = self._notes.pop(note_id, (0, None))
