@@ -50,7 +50,9 @@ class Page:
     """Lines are parted by one newline. A table row is one line; outside PDFs its cells are parted by "|"."""
     from_ocr: bool = False
     edges: dict[int, int] = field(default_factory=dict)
-    """Offset of the end of a number's last digit -> how far right it stands. Tells which cell of a row is blank."""
+    """Offset of the end of a number's last digit -> how far right it stands. Of a PDF."""
+    grid: dict[int, list[tuple[str, int | None]]] = field(default_factory=dict)
+    """Offset of a line -> the text and edge of each filled cell, where the file itself has them as cells."""
     tags: tuple[tuple[int, Tag], ...] = ()
     """Each with the offset of its line."""
     printed: str = ""

@@ -7,43 +7,38 @@ from typing import NamedTuple
 
 from jarvis_assets.core.characters import as_seen
 from jarvis_assets.core.records import CELL_SEPARATOR
+from jarvis_assets.documents.blocks import Cell
 from jarvis_assets.documents.document import Page, Piece, Tag
 
 NARROW_SPACE = "\u202f"
 """Stands inside a number, after its minus sign or between its thousands."""
-_LAST_DIGIT = re.compile(r"\d(?=\D{0,4}$)")
-_COLUMN_WIDTH = 100
-_SIGNS_BEFORE = {"$", "(", "$(", "($", "€", "£", "¥", "US$", "HK$", "RMB"}
+CURRENCY_SIGN = r"(?:(?:US|HK|NZ|NT|[ACS])?\$|[€£¥￥₹])"
+_SIGN_BEFORE = re.compile(rf"\(?(?:{CURRENCY_SIGN}|RMB)\(?|\(")
+_OPENS_A_NUMBER = re.compile(r"[\d(.—–−-]|(?<=\()\$")
+_ENDS_A_NUMBER = re.compile(r"[\d)*—–−-]")
 _SIGNS_AFTER = {")", "%", ")%", "%)"}
+_COLUMN_WIDTH = 100
 
 
 class Part(NamedTuple):
-    """Of a line."""
+    """Of a line of a PDF."""
 
     text: str
     edges: dict[int, int]
     """As on `Page`, but from the part's own start."""
-    tags: tuple[Tag, ...] = ()
 
 
-def cell_part(text: str, edge: int) -> Part:
-    digit = _LAST_DIGIT.search(text)
-    return Part(text, {digit.end(): edge} if digit else {})
-
-
-def page_of(number: int, lines: Iterable[Sequence[Part]], between: str = " ", *, from_ocr: bool = False) -> Page:
+def page_of(number: int, lines: Iterable[Sequence[Part]], *, from_ocr: bool = False) -> Page:
     texts: list[str] = []
     edges: dict[int, int] = {}
-    tags: list[tuple[int, Tag]] = []
     length = 0
     for line in lines:
-        tags += [(length, tag) for part in line for tag in part.tags]
-        for place, part in enumerate(line, 1):
+        for part in line:
             for end, edge in part.edges.items():
                 edges[length + end] = edge
-            texts += part.text, between if place < len(line) else "\n"
-            length += len(part.text) + len(texts[-1])
-    return Page(number, "".join(texts[:-1]), from_ocr, edges, tuple(tags))
+            texts += part.text, "\n" if part is line[-1] else " "
+            length += len(part.text) + 1
+    return Page(number, "".join(texts[:-1]), from_ocr, edges)
 
 
 def text_pages(text: str) -> tuple[Page, ...]:
@@ -59,15 +54,20 @@ def pages_of(pieces: Sequence[Piece]) -> tuple[Page, ...]:
         on_page[piece.page or max(len(on_page) + piece.opens_page, 1)].append(piece)
         rows[piece.table].append(piece.cells)
     edges = {table: _column_edges(cells) for table, cells in rows.items()}
-    return tuple(
-        page_of(
-            number,
-            (_parts(piece, edges[piece.table]) for piece in on_page[number]),
-            CELL_SEPARATOR,
-            from_ocr=any(piece.from_ocr for piece in on_page[number]),
-        )
-        for number in range(1, max(on_page, default=0) + 1)
-    )
+    return tuple(_page(number, on_page[number], edges) for number in range(1, max(on_page, default=0) + 1))
+
+
+def _page(number: int, pieces: list[Piece], edges: dict[int | None, list[int]]) -> Page:
+    lines, grid, start = [], {}, 0
+    tags: list[tuple[int, Tag]] = []
+    for piece in pieces:
+        placed = zip(piece.cells, edges[piece.table], strict=False)
+        if cells := filled(Cell(text=text, edge=edge) for text, edge in placed if text):
+            grid[start] = [(cell.text, cell.edge) for cell in cells]
+        lines.append(CELL_SEPARATOR.join(cell.text for cell in cells) or " ".join(piece.text.split()))
+        tags += ((start, tag) for tag in piece.tags)
+        start += len(lines[-1]) + 1
+    return Page(number, "\n".join(lines), any(piece.from_ocr for piece in pieces), grid=grid, tags=tuple(tags))
 
 
 def _column_edges(rows: list[tuple[str, ...]]) -> list[int]:
@@ -75,23 +75,21 @@ def _column_edges(rows: list[tuple[str, ...]]) -> list[int]:
     edges = [0]
     for column in zip(*rows, strict=False):
         texts = {text.strip() for text in column}
-        counts = not texts & _SIGNS_BEFORE and texts - _SIGNS_AFTER - {""}
+        counts = not any(map(_SIGN_BEFORE.fullmatch, texts)) and texts - _SIGNS_AFTER - {""}
         edges.append(edges[-1] + _COLUMN_WIDTH * bool(counts))
     return edges
 
 
-def _parts(piece: Piece, edges: list[int]) -> list[Part]:
-    """A row's filled cells. Filers give "$" and ")" cells of their own."""
-    if not piece.cells:
-        return [Part(" ".join(piece.text.split()), {}, piece.tags)]
-    parts: list[Part] = []
-    sign = ""
-    for cell, edge in zip(piece.cells, edges, strict=False):
-        if (text := " ".join(cell.split())) in _SIGNS_BEFORE:
-            sign += text
-        elif text in _SIGNS_AFTER and parts:
-            parts[-1] = parts[-1]._replace(text=parts[-1].text + text)
-        elif text:
-            parts.append(cell_part(sign + text, edge))
-            sign = ""
-    return [part._replace(tags=piece.tags) for part in parts[:1]] + parts[1:]
+def filled(cells: Iterable[Cell]) -> list[Cell]:
+    """The cells that hold text, each with its signs: filers give "$" and ")" cells of their own."""
+    kept: list[Cell] = []
+    for cell in cells:
+        cell.text = " ".join(cell.text.split())
+        before = kept[-1].text if kept else ""
+        if cell.text in _SIGNS_AFTER and _ENDS_A_NUMBER.search(before[-2:]):
+            kept[-1].text += cell.text
+        elif _SIGN_BEFORE.fullmatch(before) and _OPENS_A_NUMBER.match(before + cell.text, len(before)):
+            kept[-1] = Cell(text=before + cell.text, edge=cell.edge)
+        elif cell.text:
+            kept.append(cell)
+    return kept

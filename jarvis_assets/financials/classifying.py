@@ -128,7 +128,7 @@ def _is_note(page: Page) -> bool:
 
 def _title_on_page(page: Page, statement: Statement) -> Title | None:
     """A designed page may draw its title after the table."""
-    lines = folded(page.text).split("\n") if page.edges else ()
+    lines = folded(page.text).split("\n") if page.edges or page.grid else ()
     titles = {title for line in lines if (title := title_of(line)) and title.statement == statement}
     return titles.pop() if len(titles) == 1 else None
 

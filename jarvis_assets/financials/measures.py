@@ -10,8 +10,8 @@ from jarvis_assets.core.quantities import PERCENT, plain_number
 from jarvis_assets.core.text import HAN
 from jarvis_assets.documents.blocks import Row
 from jarvis_assets.documents.document import Document
+from jarvis_assets.documents.tables.amounts import POWERS
 from jarvis_assets.documents.tables.headings import currency_of, power_of
-from jarvis_assets.documents.tables.lines import POWERS
 from jarvis_assets.financials.currencies import bare_dollar
 from jarvis_assets.financials.dated import DatedTable
 from jarvis_assets.financials.prose import Sentence, operations, quantities_in, says, sentences_with, years_in

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import replace
+from itertools import groupby
 
 from jarvis_assets.core.records import CELL_SEPARATOR
-from jarvis_assets.documents.document import Document, Page
+from jarvis_assets.documents.document import Document, Piece
+from jarvis_assets.documents.paging import pages_of
 from jarvis_assets.documents.tables.folding import folded
 from jarvis_assets.financials.captions import metric_named
 from jarvis_assets.financials.records import Figure
@@ -15,25 +17,23 @@ MOST_PERIODS = 24
 
 def turned(document: Document) -> Document:
     """With such sheets turned on their side, so that they read like a statement."""
-    return replace(document, pages=tuple(map(_turned, document.pages)))
+    tables = groupby(document.pieces, lambda piece: piece.table)
+    return replace(document, pages=pages_of([piece for _, rows in tables for piece in _turned(list(rows))]))
 
 
-def _turned(page: Page) -> Page:
-    lines = page.text.split("\n")
-    rows = [folded(line).split(CELL_SEPARATOR) for line in lines]
-    at = next((at for at, row in enumerate(rows) if len(row) > 1 and any(map(metric_named, row[1:]))), None)
-    if at is None:
-        return page
-    # A row with a blank cell is left out, since its cells cannot be matched to the header's.
-    body = [
-        (match, row) for row in rows[at + 1 :] if len(row) == len(rows[at]) and (match := _PERIOD.fullmatch(row[0]))
+def _turned(pieces: list[Piece]) -> list[Piece]:
+    rows = [[folded(cell) for cell in piece.cells] for piece in pieces]
+    at = next((at for at, row in enumerate(rows) if any(map(metric_named, list(filter(None, row))[1:]))), len(rows))
+    first = next((column for row in rows[at:] for column, text in enumerate(row) if text), 0)
+    dated = [
+        [_day(period), *(text or "n/a" for text in row[first + 1 :])]
+        for row in rows[at + 1 :]
+        if (period := _PERIOD.fullmatch(row[first])) and any(row[first + 1 :])
     ]
-    body = sorted(body, key=lambda dated: _day(dated[0]), reverse=True)[:MOST_PERIODS]
-    if not body:
-        return page
-    header = CELL_SEPARATOR.join(_day(match) for match, _ in body)
-    metrics = (CELL_SEPARATOR.join(cells) for cells in zip(rows[at][1:], *(row[1:] for _, row in body), strict=True))
-    return Page(page.number, "\n".join([*lines[:at], header, *metrics]))
+    if not dated:
+        return pieces
+    columns = zip(["", *rows[at][first + 1 :]], *sorted(dated, reverse=True)[:MOST_PERIODS], strict=True)
+    return pieces[:at] + [Piece("", table=pieces[0].table, cells=cells) for cells in columns]
 
 
 def _day(period: re.Match[str]) -> str:

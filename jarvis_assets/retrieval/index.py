@@ -66,11 +66,11 @@ def _unread(gaps: Sequence["Gap | Omission"]) -> list[dict[str, str]]:
 
 def _entry(text: str, page: int | None, locator: str, from_ocr: bool) -> Entry:
     from jarvis_assets.documents.tables.headings import is_title
-    from jarvis_assets.documents.tables.lines import caption_and_width
+    from jarvis_assets.documents.tables.lines import row_of
 
-    lines = [caption_and_width(line) for line in text.splitlines()]
-    titles = "\n".join(searchable(line) for line, width in lines if not width and is_title(line))
-    rows = "\n".join(searchable(caption) for caption, width in lines if width)
+    lines = [row_of(line) for line in text.splitlines()]
+    titles = "\n".join(searchable(line.text) for line in lines if not line.amounts and is_title(line.text))
+    rows = "\n".join(searchable(line.caption) for line in lines if line.amounts)
     return Entry(page, locator, text, searchable(text), titles, rows, from_ocr)
 
 

@@ -5,9 +5,9 @@ from decimal import Decimal
 
 from jarvis_assets.core.quantities import PERCENT
 from jarvis_assets.documents.blocks import Amount
+from jarvis_assets.documents.tables.amounts import POWERS
 from jarvis_assets.documents.tables.headed import HeadedTable
 from jarvis_assets.documents.tables.headings import currency_of, power_of
-from jarvis_assets.documents.tables.lines import POWERS
 from jarvis_assets.verification.companies import Company
 from jarvis_assets.verification.periods import Span
 from jarvis_assets.verification.rows import NamedRow, caption_of

@@ -48,7 +48,7 @@ class Head:
 
 def heads_of(table: HeadedTable, is_name: Callable[[str], bool]) -> tuple[list[Head], int]:
     """With the width of a full row. There are no heads unless the names fit the cells exactly."""
-    bordered = any("|" in line.text for line in table.above[-_HEADER_LINES:])
+    bordered = any(len(line.cells) > 1 for line in table.above[-_HEADER_LINES:])
     widths = [len(row.amounts) for row in table.rows[:6]]
     width = max(len(row.amounts) for row in table.rows) if bordered else mode(sorted(widths, reverse=True))
     lines = [line.text for line in table.above]
@@ -58,8 +58,8 @@ def heads_of(table: HeadedTable, is_name: Callable[[str], bool]) -> tuple[list[H
     if width < 2:
         return [], width
     if bordered:
-        tiers = [[cell.strip(" \u200b") for cell in line.split("|")] for line in lines[-_HEADER_LINES:]]
-        return _in_tiers(tiers, width), width
+        tiers = [[cell.text for cell in line.cells] for line in table.above[len(table.above) - len(lines) :]]
+        return _in_tiers(tiers[-_HEADER_LINES:], width), width
     if any(map(has_han, lines[-3:])):
         return _chinese(lines, full), width
     return _years_first(lines[-_HEADER_LINES:], full) or _capitalised(lines[-_WRAPPED_LINES:], full, is_name), width

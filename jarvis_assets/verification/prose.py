@@ -9,7 +9,7 @@ from jarvis_assets.core.sentences import sentence_spans
 from jarvis_assets.core.text import plain
 from jarvis_assets.documents.document import Document, Page
 from jarvis_assets.documents.tables.headings import is_title
-from jarvis_assets.documents.tables.lines import caption_and_width
+from jarvis_assets.documents.tables.lines import row_of
 from jarvis_assets.retrieval.ranking import best_first, bm25
 from jarvis_assets.retrieval.terms import has_han, query_terms, searchable
 from jarvis_assets.verification.assertions import Assertion, assertions_of
@@ -142,7 +142,7 @@ def _letters(text: str) -> tuple[str, list[str]]:
 
 def _is_bare_row(text: str) -> bool:
     """A row that ends in a remark, such as the reason for a change, says something in words."""
-    return not has_han(text[-1]) and caption_and_width(text)[1] > 1
+    return not has_han(text[-1]) and len(row_of(text).amounts) > 1
 
 
 def _prose_of(page: str) -> Iterator[tuple[str, str]]:

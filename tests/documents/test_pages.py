@@ -68,4 +68,4 @@ def test_a_web_page_is_read_once_for_both_views(tmp_path, monkeypatch):
     ]
     assert (len(list(cache.iterdir())), ["隐藏" in gap.reason for gap in document.gaps]) == (1, [True])
     ((sales, other),) = (table.rows for table in tables_of(lines_of(document)))
-    assert sales.cells[0].edge < sales.cells[1].edge == other.cells[0].edge
+    assert sales.amounts[0].edge < sales.amounts[1].edge == other.amounts[0].edge

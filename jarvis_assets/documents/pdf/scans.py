@@ -1,5 +1,6 @@
 """Scanned pages line by line, so that an unruled statement keeps its rows."""
 
+import re
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
@@ -8,14 +9,16 @@ import pypdfium2
 
 from jarvis_assets.documents.blocks import Unread
 from jarvis_assets.documents.document import Page
-from jarvis_assets.documents.layout.geometry import PageLayout
+from jarvis_assets.documents.layout.geometry import Fragment, PageLayout
 from jarvis_assets.documents.layout.lines import rows_of
 from jarvis_assets.documents.ocr.pictures import PictureReader
-from jarvis_assets.documents.paging import cell_part, page_of
+from jarvis_assets.documents.paging import Part, page_of
 from jarvis_assets.documents.pdf.fragments import fragments_of
 from jarvis_assets.documents.pdf.layer import TextLayer
 from jarvis_assets.documents.pdf.triage import rendered
 from resources.models.ocr import Ocr
+
+_LAST_DIGIT = re.compile(r"\d(?=\D{0,4}$)")
 
 
 def recognise_pages(pdf: pypdfium2.PdfDocument, numbers: list[int], ocr: Ocr) -> Iterator[tuple[Page, str, bool]]:
@@ -33,6 +36,11 @@ def layered_page(sheet: pypdfium2.PdfPage, layer: TextLayer, number: int) -> tup
 
 
 def _page(number: int, layout: PageLayout, cause: str) -> tuple[Page, str]:
-    lines = ([cell_part(each.text, round(each.right)) for each in row] for row in rows_of(layout.fragments))
+    lines = (list(map(_part, row)) for row in rows_of(layout.fragments))
     falls_short = any(isinstance(extra, Unread) and extra.material for _, extra in layout.extras)
     return page_of(number, lines, from_ocr=True), cause if falls_short else ""
+
+
+def _part(fragment: Fragment) -> Part:
+    digit = _LAST_DIGIT.search(fragment.text)
+    return Part(fragment.text, {digit.end(): round(fragment.right)} if digit else {})

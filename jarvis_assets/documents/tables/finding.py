@@ -93,7 +93,7 @@ def _opening(above: list[Row], last: HeadedTable | None, dollar: str | None) -> 
     # A long caption in a statement may read like a sentence.
     within = bool(last and last.title) and untitled and len(texts) <= 4 and not any(map(_FOOT.search, texts))
     # Columns of segments or measures name no period, and only their borders show that they are headed anew.
-    bordered = not within and any("|" in text and not _YEAR.search(text) for text in texts)
+    bordered = not within and any(len(line.cells) > 1 and not _YEAR.search(line.text) for line in above)
     if (unbroken or within) and not (heading.names_periods or bordered or any(map(_NEW_CHINESE_TABLE.match, texts))):
         return None
     near = texts[max(title_at - 2 if title else broken_at - 2, 0) :]

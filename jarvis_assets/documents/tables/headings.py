@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from jarvis_assets.core.text import HAN
+from jarvis_assets.documents.tables.amounts import POWERS
 from jarvis_assets.documents.tables.headed import Scope, Statement, Title
-from jarvis_assets.documents.tables.lines import POWERS
 
 _CHINESE_TITLE = re.compile(
     r"(?:.{2,24}有限公司)?(?:[\d一二三四五六七八九十(][\d一二三四五六七八九十、.()]{0,4})?(?:\d{4}年[\d半年度月日—-]{0,8})?(?:未经审[核计]|中期|简明){0,3}"

@@ -1,55 +1,39 @@
-"""A filing's lines, each cut into a caption and the cells that follow it."""
+"""A document's lines as rows. A grid gives its cells; any other line is cut at its bars, or before its numbers."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from decimal import Decimal
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import TypeVar
 
+from jarvis_assets.core.records import CELL_SEPARATOR
 from jarvis_assets.core.text import HAN
-from jarvis_assets.documents.blocks import Amount, Row
-from jarvis_assets.documents.document import SHEET_FORMATS, Document, Page
-from jarvis_assets.documents.paging import NARROW_SPACE
+from jarvis_assets.documents.blocks import Amount, Cell, Row
+from jarvis_assets.documents.document import SHEET_FORMATS, Document
+from jarvis_assets.documents.paging import NARROW_SPACE, filled
+from jarvis_assets.documents.tables.amounts import FILLER, JOINT, amount_of, runs_in
 from jarvis_assets.documents.tables.folding import folded
 
-JOINT = "\x01"
-"""Stands where a line break fell inside a cell, so that offsets still fit the page."""
-
-_SIGN = r"(?:(?:US|HK|NZ|NT|[ACS])?\$|[€£¥￥₹])"
-_CELL = re.compile(
-    rf"""(?<![^\s|$)])(?<!\u202f)(?:
-        (?P<move>增加|减少|上升|下降|提高|降低|增长|提升|\+|-)?[\s\x01]?(?P<points>\d[\d.]{{0,9}})[\s\x01]?个\x01?百\x01?分\x01?点
-      | (?P<before>(?:[-+(][\s|\x01]{{0,3}}(?={_SIGN})|[-+–][\x01\u202f]?)?
-          (?:{_SIGN}[\s|]{{0,9}})?(?:\([\s|]{{0,3}})?-?)
-        (?P<digits>\d(?:[\d,.'\x01\u202f]{{0,29}}[\d,.\x01])?|\.\d{{1,6}})
-        (?P<after>(?:[pc¢]|[ ]?(?:cents?|pence)(?=\)))?(?:[\s|]{{0,5}}[)%]){{0,2}})
-        (?:港仙|港元|仙|元|分|[ ]?(?:cents?|pence|¢)|[pc*¹²³†]|(?<=\d)(?P<scale>千|百?万|亿)元?(?=[ ]\||$))?
-      | (?:{_SIGN}[\s|]{{0,9}})?(?P<nil>[-—–]{{1,3}})(?:[\s|]{{0,3}}%)?
-      | (?P<void>不适用|(?i:n/?a|n/?m|n\.[am]\.|nan|-?inf(?:inity)?)
-          |\#[A-Z/0]{{3,5}}[!?]?|\*{{1,3}}|/|\#|(?<=[\d)–][ ])\.$)
-    )(?![^\s|$(])""",
-    re.X,
-)
-_WELL_FORMED = re.compile(r"(?!000$)(?:\d{1,3}(?:[,'\u202f]\d{3})+|\d*)(?:\.\d+)?")
-_GROUPING = re.compile(r"[,'\x01\u202f]")
+_Run = TypeVar("_Run", bound=Sequence[object])
+_BORDER = re.compile(r"\||(?<=\S) {2,}(?=[(-]?\d[\d\s,.()%-]{0,60}\|)")
+_FOOTNOTE_MARKS = re.compile(r"(?:(?: |(?<=\)))\(\d\d?\)){1,4}$")
 _NUMBER = re.compile(r"(?<![\d,.])(?:\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+,\d+)(?![,.]?\d)")
 _DECIMAL_COMMA = re.compile(r"(?:\.\d{3}\.\d{3}|\d,\d\d?)(?![\d,])")
 _DECIMAL_POINT = re.compile(r"(?:,\d{3},\d{3}|\d\.\d\d?)(?![\d.])")
 _OTHER_MARK = str.maketrans(",.", ".,")
-_BETWEEN_CELLS = re.compile(r"[\s|$]*(?:(?:\([a-z]\)|pts?\.?|ppts?|bps|%)[\s|$]*)?")
 _WRAPPED_NUMBER = re.compile(r"(?<![\d,.])\d{1,3}(?:\n?,(?:\n?\d){3}){1,5}(?:\n?\.(?:\n?\d){2})?(?![\d,.])")
 _WRAPPED_POINTS = re.compile(r"(?:增加|减少|上升|下降|提高|降低)\s?[\d.]{1,8}\s?个\s?百\s?分\s?点")
 _WRAPPED_MINUS = re.compile(r"(?<![^\s])-\n(?=\d[\d,\x01]{0,24}\.\x01?\d)")
-_MAY_END_A_ROW = re.compile(r"\d(?:,\d{3}|.{0,9}$|\S{0,3} \|)|[-—–]\W*$")
-_TYPED_NUMBER = re.compile(r"(?m)(?<=\| )(?P<number>-?\d+(?:[ ,.]\d+)*)(?P<minus>-?)(?= \||$)")
+_MAY_END_A_ROW = re.compile(r"\d(?:,\d{3}|.{0,9}$)|[-—–]\W*$")
+_TYPED_NUMBER = re.compile(r"(?P<number>-?\d+(?:[ ,.]\d+)*)(?P<minus>-?)")
 _LEADERS = re.compile(r"\.(?: ?\.){3,}|…{2,}")
 _BARE_YEAR = re.compile(r"(?:19[89]|20[0-4])\d")
 _ENDS_IN_A_DAY = re.compile(r" \d\d?, *$")
 _PAGE_NUMBER = re.compile(
     r"[-–\s]*(?:F-|第 ?)?(?!19\d\d|20\d\d)\d{1,4}(?: ?[/页] ?[共\d 页]*)?[-–\s]*|table of contents", re.I
 )
-_FALLS = ("减少", "下降", "降低", "-")
-POWERS = {"千": 3, "万": 4, "百万": 6, "亿": 8, "十亿": 9, "thousand": 3, "million": 6, "billion": 9}
 LONGEST_ROW = 600
+_LONGEST_CELL = 100
 RUNNING_HEAD_PAGES = 6
 
 
@@ -63,10 +47,9 @@ def lines_of(document: Document, is_data: Callable[[str], bool] | None = None) -
 
     A sheet has no thousands separators, so 2020 may be an amount: `is_data` says by the caption whether it is.
     """
+    is_sheet = document.format in SHEET_FORMATS
     rejoin = document.format == "pdf" and is_chinese(document)
     texts = [_rejoined(folded(page.text)) if rejoin else folded(page.text) for page in document.pages]
-    if document.format in SHEET_FORMATS:
-        texts = [_TYPED_NUMBER.sub(_respelled, text) for text in texts]
     if _writes_decimal_commas(texts):
         texts = [_NUMBER.sub(lambda number: number[0].translate(_OTHER_MARK), text) for text in texts]
     texts = [_LEADERS.sub(lambda dots: " " * len(dots[0]), text) for text in texts]
@@ -77,13 +60,9 @@ def lines_of(document: Document, is_data: Callable[[str], bool] | None = None) -
             marginal = index < 6 or index >= len(lines) - 2
             furniture = marginal and (_PAGE_NUMBER.fullmatch(line) or heads[line] >= RUNNING_HEAD_PAGES)
             if line.strip(" |") and not furniture:
-                yield _line(page, start, line, is_data)
+                row = Row(_in_grid(line, page.grid.get(start, ()), is_sheet), page, start, start + len(line))
+                yield _read(row, line, is_data)
             start += len(line) + 1
-
-
-def _respelled(cell: re.Match[str]) -> str:
-    """A cell of a sheet holds one number, whatever spaces it has and wherever its minus stands."""
-    return cell["minus"] + cell["number"].replace(" ", NARROW_SPACE)
 
 
 def _writes_decimal_commas(texts: list[str]) -> bool:
@@ -103,80 +82,79 @@ def _rejoined(text: str) -> str:
     return text
 
 
-def caption_and_width(text: str) -> tuple[str, int]:
-    """Of a line on its own: a row's caption and how many cells follow it, or the whole of any other line and 0."""
-    text = folded(text)
-    run = _cells_in(text)
-    return (text.strip(" |"), 0) if not run or _heads_columns(run) else (_caption(text, run), len(run))
+def row_of(line: str) -> Row:
+    """Of a line on its own."""
+    return _read(Row([]), folded(line))
 
 
-def _line(page: Page, start: int, text: str, is_data: Callable[[str], bool] | None) -> Row:
-    run, end = _cells_in(text), start + len(text)
-    if not run or (_heads_columns(run) and not (is_data and is_data(_caption(text, run)))):
-        return Row([], page, start, end, text.strip(" |"))
-    cells = tuple(_cell(match, page.edges.get(start + match.end("digits"))) for match in run)
-    return Row([*cells], page, start, end, text.strip(" |"), _caption(text, run), cells)
+def _in_grid(line: str, grid: Sequence[tuple[str, int | None]], is_sheet: bool) -> list[Cell]:
+    """The grid's cells, spelled as the line is. A sheet's holds one number, wherever its spaces and its minus stand."""
+    cells, start = [], 0
+    for written, edge in grid:
+        text = line[start : start + len(written)].strip()
+        if is_sheet and start and (typed := _TYPED_NUMBER.fullmatch(text)):
+            text = typed["minus"] + typed["number"].replace(" ", NARROW_SPACE)
+        cells.append(Cell(text=text, edge=edge))
+        start += len(written) + len(CELL_SEPARATOR)
+    return cells
 
 
-def _caption(text: str, run: list[re.Match[str]]) -> str:
-    return text[: run[0].start()].strip(" |$")
+def _read(row: Row, line: str, is_data: Callable[[str], bool] | None = None) -> Row:
+    row.text = line.strip(" |")
+    if not row.cells and "|" in line:
+        row.cells = filled(Cell(text=text) for text in _BORDER.split(line))
+    cells = _as_amounts(row.cells)
+    row.cells = row.cells or [Cell(text=row.text)]
+    if len(cells) < 2 and not (cells and isinstance(cells[0], Amount)):
+        cells = _cut(row.cells[0].text if cells else line, row)
+    runs = [tuple(run) for kind, run in groupby(cells, type) if kind is Amount]
+    # Words in a further cell are a remark only after several numbers.
+    if runs and (len(run := _best(runs, isinstance(cells[-1], Amount))) > 1 or run[0] is cells[-1]):
+        caption = CELL_SEPARATOR.join(cell.text for cell in cells[: cells.index(run[0])])
+        amounts = tuple(cell for cell in run if isinstance(cell, Amount))
+        if not _heads_columns(amounts) or (is_data and is_data(caption)):
+            row.cells, row.caption, row.amounts = cells, _FOOTNOTE_MARKS.sub("", caption), amounts
+    return row
 
 
-def _cells_in(text: str) -> list[re.Match[str]]:
-    if len(text) > LONGEST_ROW or not _MAY_END_A_ROW.search(text) or not (run := _longest_run(text)):
+def _best(runs: list[_Run], ends_the_row: bool) -> _Run:
+    return runs[-1] if ends_the_row and len(runs[-1]) > 1 else max(reversed(runs), key=len)
+
+
+def _as_amounts(cells: list[Cell]) -> list[Cell]:
+    """With each cell that holds numbers and no words read as those numbers."""
+    read: list[Cell] = []
+    for cell in cells:
+        runs = runs_in(cell.text) if len(cell.text) < _LONGEST_CELL else []
+        if runs and runs[0][0].start() == 0 and FILLER.fullmatch(cell.text, runs[0][-1].end()):
+            read += (amount_of(match, cell.edge) for match in runs[0])
+        elif not (read and isinstance(read[-1], Amount) and FILLER.fullmatch(cell.text)):
+            read.append(cell)
+    return read
+
+
+def _cut(text: str, row: Row) -> list[Cell]:
+    """A line without borders as a caption and the numbers that end it. Nothing if it is prose."""
+    if len(text) > LONGEST_ROW or not _MAY_END_A_ROW.search(text) or not (runs := runs_in(text)):
         return []
-    if run[-1]["scale"] and "|" not in text:
+    run = _best(runs, not text[runs[-1][-1].end() :].strip())
+    remark = text[run[-1].end() :].strip(" $")
+    # Only a Chinese table ends its rows with a remark. Other words after numbers make the line prose.
+    may_be_remark = len(run) > 1 and any("," in match[0] for match in run) and (len(remark) <= 4 or HAN.search(remark))
+    if run[-1]["scale"] or (remark and not may_be_remark):
         return []
-    remark = text[run[-1].end() :].strip(" |$")
-    # Only a sheet or a Chinese table ends its rows with a remark. Other words after numbers make the line prose.
-    in_own_cell = text[run[-1].end() :].lstrip().startswith("|")
-    grouped = any("," in match[0] for match in run)
-    if remark and not (len(run) > 1 and (in_own_cell or (grouped and _may_be_remark(remark)))):
-        return []
+    amounts = [amount_of(match, row.page.edges.get(row.start + match.end("digits"))) for match in run]
     # The year of "Balance at June 30, 2024" looks like a cell.
     dated = len(run) > 1 and _BARE_YEAR.fullmatch(run[0][0]) and _ENDS_IN_A_DAY.search(text, 0, run[0].start())
-    return run[1:] if dated and not _heads_columns(run) else run
+    first = 1 if dated and not _heads_columns(amounts) else 0
+    return [Cell(text=text[: run[first].start()].strip(" $")), *amounts[first:]]
 
 
-def _may_be_remark(text: str) -> bool:
-    return bool(HAN.search(text)) or len(text) <= 4
-
-
-def _longest_run(text: str) -> list[re.Match[str]]:
-    runs: list[list[re.Match[str]]] = []
-    for match in _CELL.finditer(text):
-        if match["digits"] and not _WELL_FORMED.fullmatch(match["digits"].replace(JOINT, "")):
-            continue
-        # The end of a remark in brackets, such as "(Note 21)".
-        if match["digits"] and ")" in match["after"] and "(" not in match["before"]:
-            continue
-        if runs and _BETWEEN_CELLS.fullmatch(text, runs[-1][-1].end(), match.start()):
-            runs[-1].append(match)
-        else:
-            runs.append([match])
-    if runs and len(runs[-1]) > 1 and not text[runs[-1][-1].end() :].strip(" |"):
-        return runs[-1]
-    return max(reversed(runs), key=len, default=[])
-
-
-def _heads_columns(run: list[re.Match[str]]) -> bool:
+def _heads_columns(run: Sequence[Amount]) -> bool:
     """Years, perhaps after a day of the month or with footnote marks; or no number at all."""
-    numbers = [match[0].rstrip("*¹²³†") for match in run if match["digits"] or match["points"]]
+    numbers = [cell.text.rstrip("*¹²³†") for cell in run if not cell.nil]
     if not numbers:
-        return len(run) < 2 or not any(match["nil"] for match in run)
+        return len(run) < 2 or all(cell.value is None for cell in run)
     years = [number for number in numbers if _BARE_YEAR.fullmatch(number)]
     others = [number for number in numbers if number not in years]
     return bool(years) and all(re.fullmatch(r"[0-3]?\d|\(\d\)|20[0-4]\d[1-4]", number) for number in others)
-
-
-def _cell(match: re.Match[str], edge: int | None) -> Amount:
-    if match["points"]:
-        size = match["points"].rstrip(".")
-        value = Decimal(size) if _WELL_FORMED.fullmatch(size) else None
-        return Amount(text=match[0], value=-value if value and match["move"] in _FALLS else value, percent=True)
-    if not match["digits"]:
-        return Amount(text=match[0], value=Decimal(0) if match["nil"] else None, nil=True)
-    value = Decimal(_GROUPING.sub("", match["digits"]))
-    negative = any(sign in match["before"] for sign in "-–(")
-    power = POWERS.get(match["scale"], 0 if match[0].endswith("元") else None)
-    return Amount((), False, match[0], edge, -value if negative else value, "%" in match["after"], power=power)
