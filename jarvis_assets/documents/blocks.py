@@ -3,10 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import Any, Generic
+
+from typing_extensions import TypeVar
 
 from jarvis_assets.documents.document import Page, Tag
 
+_Cell = TypeVar("_Cell", bound="Cell", default="Cell")
 _NO_PAGE = Page(0, "")
 
 
@@ -72,27 +75,31 @@ class Amount(Cell):
 
 
 @dataclass(slots=True, eq=False)
-class Row:
-    cells: list[Cell]
-    """One for each grid column, empty where a merged cell covers it. By page, only the filled ones."""
+class Row(Generic[_Cell]):
+    cells: list[_Cell]
+    """One for each grid column, empty where a merged cell covers it.
+
+    By page only the filled ones, and a line without borders is one cell."""
     page: Page = _NO_PAGE
-    """This and the rest are given in the view by page, where every line is a row, if only of one cell."""
+    """This and the rest are given in the view by page, where every line is a row."""
     start: int = 0
     end: int = 0
     text: str = ""
     """Half-width and in simplified characters."""
     caption: str = ""
     amounts: tuple[Amount, ...] = ()
-    """The cells that follow the caption. Empty for prose, titles and column headings."""
+    """The numbers that follow the caption. Empty for prose, titles and column headings."""
     above: tuple["Row", ...] = ()
     """The lines without amounts since the last row: a sub-heading, blank rows, or the start of this row's caption."""
 
 
 @dataclass
-class Table:
-    rows: list[Row]
+class Table(Generic[_Cell]):
+    rows: list[Row[_Cell]]
     sheet: bool = False
     """People find a spreadsheet's row by the number in its margin, so empty rows count."""
+    above: tuple[Row, ...] = ()
+    """By page, the lines that lead up to it. Without rules, its header cannot be told from them."""
 
 
 @dataclass(slots=True)

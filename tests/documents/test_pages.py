@@ -69,3 +69,33 @@ def test_a_web_page_is_read_once_for_both_views(tmp_path, monkeypatch):
     assert (len(list(cache.iterdir())), ["隐藏" in gap.reason for gap in document.gaps]) == (1, [True])
     ((sales, other),) = (table.rows for table in tables_of(lines_of(document)))
     assert sales.amounts[0].edge < sales.amounts[1].edge == other.amounts[0].edge
+
+
+def rows_by_table(path):
+    tables = tables_of(lines_of(read_pages(path)))
+    return [[(row.caption, *(cell.value for cell in row.amounts)) for row in table.rows] for table in tables]
+
+
+@pytest.mark.parametrize("suffix", ["html", "csv", "txt"])
+def test_a_number_in_a_captions_cell_is_no_amount(tmp_path, suffix):
+    rows = [("", "2024", "2023"), ("Notes due 2029", "500", "400"), ("Leases (1)", "(70)", "60")]
+    text = {
+        "html": "<html><table>" + "".join("<tr><td>" + "<td>".join(row) for row in rows),
+        "csv": "\n".join(map(",".join, rows)),
+        "txt": "\n".join(map("\t".join, rows)),
+    }[suffix]
+    assert rows_by_table(saved(tmp_path, f"a.{suffix}", text)) == [[("Notes due 2029", 500, 400), ("Leases", -70, 60)]]
+
+
+@pytest.mark.parametrize(
+    ("next_page", "sizes"),
+    [
+        ("Item 2024 2023\nLand 3,000 2,000", [2]),
+        ("Item 2022 2021\nLand 3,000 2,000", [1, 1]),
+        ("Item 2024 2023\nCash 3,000 2,000", [1, 1]),
+        ("Leases\nItem 2024 2023\nLand 3,000 2,000", [1, 1]),
+    ],
+)
+def test_a_table_without_rules_goes_on_under_its_own_header_only(tmp_path, next_page, sizes):
+    path = saved(tmp_path, "a.txt", f"Fictional assets\nItem 2024 2023\nCash 1,500 1,400\f{next_page}")
+    assert list(map(len, rows_by_table(path))) == sizes

@@ -90,6 +90,13 @@ def test_a_sheet_is_read_as_people_save_it(tmp_path, content):
     assert revenues(tmp_path / "s.csv") == {"2023-12-31": ("91205000", False), "2022-12-31": ("80000000", False)}
 
 
+def test_a_period_on_a_row_with_a_blank_cell_keeps_its_other_figures(tmp_path):
+    (tmp_path / "s.csv").write_text(
+        "单位：元\n年度,净利润,营业收入\n2023,,9000\n2022,70,8000\n2021,60,\n", encoding="utf-8"
+    )
+    assert revenues(tmp_path / "s.csv") == {"2023-12-31": ("9000", False), "2022-12-31": ("8000", False)}
+
+
 def test_a_sheet_of_budgets_gives_no_actual(tmp_path):
     (tmp_path / "s.csv").write_text(
         "经营预算表\n单位：万元\n项目,2023年,2022年\n营业收入,9120.5,8000\n", encoding="utf-8"

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from statistics import median, median_high
 
 from jarvis_assets.documents.blocks import Block, Paragraph
-from jarvis_assets.documents.layout.geometry import Box, Fragment, PageLayout, bounds, cell_at
+from jarvis_assets.documents.layout.geometry import Box, Fragment, PageLayout, RuledCell, RuledTable, bounds, cell_at
 from jarvis_assets.documents.layout.lines import joined, lines_of, wraps
 from jarvis_assets.documents.layout.margins import drop_running_lines, printed_numbers
-from jarvis_assets.documents.layout.tables import RuledTable
+from jarvis_assets.documents.layout.tables import on_grid, ruled_table
+from jarvis_assets.documents.tables.continuing import carry_on
 
 _TITLE_SIZE = 1.15
 _FRAME_POINTS = 120
@@ -40,15 +41,16 @@ def _lines_and_tables(page: PageLayout) -> tuple[list[Fragment], list[RuledTable
         cell = cell_at(cells, (fragment.left + fragment.right) / 2, fragment.middle)
         (by_cell[cell] if cell else outside).append(fragment)
     outermost = []
-    owners: dict[Box, RuledTable] = {}
+    owners: dict[Box, RuledCell] = {}
     for boxes in sorted(_unnested(page.tables), key=lambda boxes: bounds(boxes)[0] - bounds(boxes)[2]):
-        table = RuledTable(boxes, by_cell)
+        own = {box: RuledCell(left=box[0], right=box[2], lines=lines_of(by_cell[box])) for box in boxes}
+        table = ruled_table(own)
         left, top, right, bottom = table.box
         if around := cell_at(list(owners), (left + right) / 2, (top + bottom) / 2):
-            owners[around].nest(around, table)
+            owners[around].inner.append(table)
         else:
             outermost.append(table)
-        owners |= dict.fromkeys(boxes, table)
+        owners |= own
     return lines_of(outside), outermost
 
 
@@ -122,7 +124,7 @@ class _Flow:
                 self._lines.append(item)
                 self._width, self._right = width, right
             elif isinstance(item, RuledTable):
-                if not (at_top and self._table and self._table.extend(item)):
+                if not (at_top and self._table and carry_on(self._table, item)):
                     self._close()
                     self._table = item
             else:
@@ -140,7 +142,7 @@ class _Flow:
         if self._lines:
             self._blocks.append(self._paragraph())
         if self._table:
-            self._blocks.append(self._table.table())
+            self._blocks.append(on_grid(self._table))
         self._blocks += self._waiting
         self._lines, self._table, self._waiting = [], None, []
 

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from jarvis_assets.documents.blocks import Block
+from jarvis_assets.documents.blocks import Block, Cell, Table
 
 Box = tuple[float, float, float, float]
 """Left, top, right, bottom."""
+SAME_RULE_POINTS = 4.0
+PADDING_POINTS = 5.0
 
 
 @dataclass(slots=True)
@@ -25,6 +27,26 @@ class Fragment:
     @property
     def middle(self) -> float:
         return (self.top + self.bottom) / 2
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class RuledCell(Cell):
+    """While its table is open. It stands in every row that it covers."""
+
+    left: float
+    right: float
+    lines: list[Fragment]
+    inner: list["RuledTable"] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.text = "".join(line.text for line in self.lines)
+
+
+@dataclass(kw_only=True)
+class RuledTable(Table[RuledCell]):
+    box: Box
+    room_below: float = 0.0
+    """How much more of the page could have been filled."""
 
 
 @dataclass(slots=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from jarvis_assets.documents.blocks import Row
 from jarvis_assets.documents.tables.column_words import heading_of
+from jarvis_assets.documents.tables.continuing import add_row, repeated
 from jarvis_assets.documents.tables.headed import HeadedTable, Title
 from jarvis_assets.documents.tables.headings import NUMBERED, currency_of, is_sentence, power_of, title_of
 
@@ -28,18 +29,13 @@ def tables_of(lines: Iterable[Row], dollar: str | None = "USD") -> list[HeadedTa
     tables: list[HeadedTable] = []
     for above, line in _rows_with_what_precedes(lines):
         last = tables[-1] if tables else None
-        if opened := _opening(above[-HEADING_LINES:], last, dollar):
-            tables.append(last := opened)
-        if last is None:
-            continue
+        above = [] if last and _is_header_again(above, line, last) else above[-HEADING_LINES:]
+        if opened := _opening(above, last, dollar):
+            tables.append(opened)
         if any(cell.power for cell in line.amounts):
-            _in_one_unit(line, last)
-        if not (above or line.caption) and last.rows and _is_unfinished(last, line):
-            last.rows[-1].amounts += line.amounts
-            last.rows[-1].end = line.end
-        else:
-            line.above = tuple(above[-HEADING_LINES:])
-            last.rows.append(line)
+            _in_one_unit(line, tables[-1])
+        line.above = tuple(above)
+        add_row(tables[-1], line, len(tables[-1].heading.years))
     return tables
 
 
@@ -67,15 +63,10 @@ def _rows_with_what_precedes(lines: Iterable[Row]) -> Iterator[tuple[list[Row], 
             above.append(line)
 
 
-def _is_unfinished(table: HeadedTable, line: Row) -> bool:
-    """Whether cells without a caption are the rest of the last row, rather than a subtotal."""
-    last = table.rows[-1]
-    widest = max((len(row.amounts) for row in table.rows[-9:-1]), default=len(table.heading.years) + 1)
-    left, right = last.amounts[-1].edge, line.amounts[0].edge
-    moves_right = left is not None and right is not None and right > left + 15
-    return last.page is line.page and (
-        moves_right or (left is None and len(last.amounts) + len(line.amounts) <= widest)
-    )
+def _is_header_again(above: list[Row], line: Row, last: HeadedTable) -> bool:
+    """Whether a page opens with the last table's header and no more. A twin table starts with the same row."""
+    turned = last.rows[-1].page is not line.page and all(each.page is line.page for each in above)
+    return turned and line.caption != last.rows[0].caption and repeated(last, above) == len(above)
 
 
 def _opening(above: list[Row], last: HeadedTable | None, dollar: str | None) -> HeadedTable | None:
@@ -101,14 +92,13 @@ def _opening(above: list[Row], last: HeadedTable | None, dollar: str | None) -> 
     currency = currency_of("\n".join(text for text in near if len(text) < 170 and not is_sentence(text)), dollar)
     head = tuple(above[max(title_at if title else _introduced_at(texts), len(above) - _HEAD_LINES) :])
     if unbroken and last:
-        # A heading repeated on the next page, or the balances that follow the flows in one summary.
+        # A statement's next page under a heading worded anew, or the balances that follow the flows in one summary.
         repeats = [year for year, _ in heading.years] == [year for year, _ in last.heading.years][-len(heading.years) :]
-        turned = bool(last.rows) and last.rows[-1].page is not above[-1].page
-        if heading.names_periods and repeats and turned:
+        if heading.names_periods and repeats and last.rows[-1].page is not above[-1].page:
             title, head = last.title, last.head
         power, currency = last.power if power is None else power, currency or last.currency
     lead_in = (last.lead_in or last.above) if last and unbroken and len(last.rows) < 30 else ()
-    return HeadedTable([], False, heading, tuple(above), title, power, currency, lead_in, head)
+    return HeadedTable([], False, tuple(above), heading, title, power, currency, lead_in, head)
 
 
 def _unlisted(titles: list[tuple[int, Title]]) -> list[tuple[int, Title]]:

@@ -63,8 +63,6 @@ class Heading:
 @dataclass
 class HeadedTable(Table):
     heading: Heading = field(default_factory=Heading)
-    above: tuple[Row, ...] = ()
-    """The lines that lead up to it."""
     title: Title | None = None
     power: int | None = None
     """None if no unit is printed."""

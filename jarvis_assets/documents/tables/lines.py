@@ -113,7 +113,7 @@ def _read(row: Row, line: str, is_data: Callable[[str], bool] | None = None) -> 
         caption = CELL_SEPARATOR.join(cell.text for cell in cells[: cells.index(run[0])])
         amounts = tuple(cell for cell in run if isinstance(cell, Amount))
         if not _heads_columns(amounts) or (is_data and is_data(caption)):
-            row.cells, row.caption, row.amounts = cells, _FOOTNOTE_MARKS.sub("", caption), amounts
+            row.caption, row.amounts = _FOOTNOTE_MARKS.sub("", caption), amounts
     return row
 
 
