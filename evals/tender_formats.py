@@ -1,4 +1,6 @@
-"""Whether a tender has the same findings in whatever format it was saved: python -m evals.tender_formats COPIES DOCX...
+"""Whether a tender has the same findings and facts in whatever format it was saved.
+
+python -m evals.tender_formats COPIES DOCX...
 
 LibreOffice saves each file in the other formats, into the folder COPIES, where they are kept for the next run.
 """
@@ -6,7 +8,7 @@ LibreOffice saves each file in the other formats, into the folder COPIES, where 
 import subprocess
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -29,28 +31,32 @@ def save_copies(files: list[Path], folder: Path) -> None:
                 subprocess.run([program, "--convert-to", name, *options, *missing], check=True, capture_output=True)
 
 
-def findings_of(path: Path, library: Library, cache: Path) -> Counter[str]:
-    """Each as its rule and its verdict."""
+def read_as(path: Path, library: Library, cache: Path) -> dict[str, Counter[str]]:
+    """Each finding as its rule and verdict, and each fact as its name and value, white space aside."""
     (document,) = read_documents(path, cache=cache)
     source, chunks = source_of("tender", "formats", document), chunks_of("tender", "formats", document)
     judged = judge_tender([source], chunks, library, today=datetime.now(UTC).date())
-    return Counter(f"{point.rule_id}:{verdict.outcome}" for point, verdict in judged.findings())
+    return {
+        "findings": Counter(f"{point.rule_id}:{verdict.outcome}" for point, verdict in judged.findings()),
+        "facts": Counter({f"{fact.name}:{''.join(fact.display.split())}" for fact in judged.tender.facts}),
+    }
 
 
 def main(folder: Path, files: list[Path]) -> None:
     save_copies(files, folder)
-    library, tallies = load_library(), {suffix: Counter[str]() for suffix in FILTERS}
+    library, tallies = load_library(), defaultdict[str, Counter[str]](Counter)
     for file in files:
-        original = findings_of(file, library, folder / "cache")
-        for suffix, tally in tallies.items():
-            copy = findings_of(folder / f"{file.stem}.{suffix}", library, folder / "cache")
-            lost, added = original - copy, copy - original
-            tally.update(files=1, alike=copy == original, findings=original.total(), lost=lost.total())
-            tally.update(added=added.total(), added_formal=sum(n for key, n in added.items() if key.endswith("upheld")))
-            if copy != original:
-                print(f"{file.stem}.{suffix}\tlost {list(lost.elements())}\tadded {list(added.elements())}")
-    for suffix, tally in tallies.items():
-        print(suffix, dict(tally))
+        original = read_as(file, library, folder / "cache")
+        for suffix in FILTERS:
+            for kind, copy in read_as(folder / f"{file.stem}.{suffix}", library, folder / "cache").items():
+                lost, added = original[kind] - copy, copy - original[kind]
+                tally = tallies[f"{kind} in {suffix}"]
+                tally.update(files=1, alike=not (lost or added), of=original[kind].total(), lost=lost.total())
+                tally.update(added=added.total(), formal=sum(added[key] for key in added if key.endswith(":upheld")))
+                if lost or added:
+                    print(f"{file.stem}.{suffix}\tlost {list(lost.elements())}\tadded {list(added.elements())}")
+    for name, tally in sorted(tallies.items()):
+        print(name, dict(tally))
 
 
 if __name__ == "__main__":
