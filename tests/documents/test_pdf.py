@@ -179,3 +179,16 @@ def test_a_file_cut_short_that_still_opens_is_not_clean(tmp_path):
 )
 def test_a_garbage_text_layer_is_told_from_real_text(text, garbled):
     assert is_garbled(text) is garbled
+
+
+@pytest.mark.parametrize("lines", [1, 2, 3, 4])
+def test_a_label_is_read_before_its_wrapped_value_and_apart_from_the_next(tmp_path, lines):
+    sheet = Sheet(path := tmp_path / "a.pdf")
+    value = [f"虚构市第{number}中学新建教学楼课桌椅以及实验室设备采购安装与三年维护" for number in "一二三四"[:lines]]
+    value[-1] = value[-1][: 6 if lines > 1 else None]
+    sheet.write(200 + 9 * (lines - 1), "项目名称：", left=100)
+    sheet.write(200, *value, left=162)
+    sheet.write(204 + 18 * lines, "包号：甲", left=124)
+    sheet.write(228 + 18 * lines, "采购方式：公开招标", left=100)
+    sheet.save()
+    assert texts(read(path)) == ["项目名称：" + "".join(value), "包号：甲", "采购方式：公开招标"]

@@ -7,6 +7,7 @@ from statistics import median, median_high
 
 from jarvis_assets.documents.blocks import Block, Paragraph
 from jarvis_assets.documents.layout.geometry import Box, Fragment, PageLayout, RuledCell, RuledTable, bounds, cell_at
+from jarvis_assets.documents.layout.labels import with_labels_first
 from jarvis_assets.documents.layout.lines import joined, lines_of, wraps
 from jarvis_assets.documents.layout.margins import drop_running_lines, printed_numbers
 from jarvis_assets.documents.layout.tables import on_grid, ruled_table
@@ -51,7 +52,7 @@ def _lines_and_tables(page: PageLayout) -> tuple[list[Fragment], list[RuledTable
         else:
             outermost.append(table)
         owners |= own
-    return lines_of(outside), outermost
+    return with_labels_first(lines_of(outside)), outermost
 
 
 def _unnested(tables: list[list[Box]]) -> Iterator[list[Box]]:
