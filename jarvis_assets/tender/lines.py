@@ -255,13 +255,18 @@ def _removals(text: str, filler: re.Pattern[str]) -> tuple[list[int], list[int]]
     return places, removed
 
 
+def with_boxes(text: str) -> str:
+    """Width folded, and each box as a box. The length is kept."""
+    text = fold_width(text)
+    lost_font = any(map(text.__contains__, "þý¨£"))
+    return _BOX_LETTER.sub(lambda letter: _BOX_LETTERS[letter[0]], text) if lost_font else text
+
+
 def chosen(text: str) -> str:
     """Width folded, and what was not ticked or is only a hint struck out. The length is kept."""
-    text = fold_width(text)
+    text = with_boxes(text)
     if "指引:" in text:
         text = _HINT.sub(lambda hint: "\0" * len(hint[0]), text)
-    if any(map(text.__contains__, "þý¨£")):
-        text = _BOX_LETTER.sub(lambda letter: _BOX_LETTERS[letter[0]], text)
     if not _BOX.search(text):
         return text
     # In "☑接受 □不接受联合体", the words after the last answer belong to both.

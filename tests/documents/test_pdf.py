@@ -6,6 +6,8 @@ from pypdf.annotations import FreeText
 from pypdf.generic import RectangleObject
 from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 
 from jarvis_assets.documents.pdf.text import is_garbled
 from tests.documents.samples import Sheet, material, printed, read, saved, texts
@@ -192,3 +194,15 @@ def test_a_label_is_read_before_its_wrapped_value_and_apart_from_the_next(tmp_pa
     sheet.write(228 + 18 * lines, "采购方式：公开招标", left=100)
     sheet.save()
     assert texts(read(path)) == ["项目名称：" + "".join(value), "包号：甲", "采购方式：公开招标"]
+
+
+def test_a_label_written_downwards_in_scaled_type_stays_in_its_cell(tmp_path):
+    pdfmetrics.registerFont(font := UnicodeCIDFont("STSong-Light", isVertical=True))
+    sheet = Sheet(path := tmp_path / "a.pdf")
+    sheet.ruled(300, COLUMNS, ["部分", "因素", "标准"], ["", "方案", "完整得5分。\n可行得3分。\n其余不得分。"])
+    sheet.scale(0.05, 0.05)
+    sheet.setFont(font.fontName, 240)
+    for number, sign in enumerate("技术"):
+        sheet.drawString(80 * 20, (460 - 14 * number) * 20, sign)
+    sheet.save()
+    assert ["".join(piece.cells[0].split()) for piece in read(path).pieces] == ["部分", "技术"]

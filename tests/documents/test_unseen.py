@@ -126,3 +126,21 @@ def test_invisible_text_in_a_pdf_is_left_out(tmp_path):
     sheet.save()
     document = read(path)
     assert (texts(document), [gap.locator for gap in material(document)]) == (["保证金为5%。", "质保三年。"], ["第2页"])
+
+
+def test_a_line_through_words_in_a_pdf_strikes_them_but_an_underline_or_a_rule_does_not(tmp_path):
+    sheet = Sheet(path := tmp_path / "a.pdf")
+    for top, above_baseline, struck, left, right in [
+        (100, 4, "1", 108, 115),
+        (200, 4, "合同价的", 108, 156),
+        (300, -2, "合同价的", 108, 156),
+        (400, 4, "合同价的", 40, 560),
+    ]:
+        sheet.write(top, f"保证金为{struck}5%。")
+        sheet.line(left, 800 - top + above_baseline, right, 800 - top + above_baseline)
+    sheet.save()
+    assert [(piece.text, piece.struck) for piece in read(path).pieces] == [
+        ("保证金为5%。", ()),
+        ("保证金为合同价的5%。", (4, 5, 6, 7)),
+        *[("保证金为合同价的5%。", ())] * 2,
+    ]

@@ -1,5 +1,6 @@
 """What a PDF page holds besides text: pictures, rulings and drawings."""
 
+import ctypes
 import io
 import math
 from collections.abc import Callable, Iterator
@@ -56,6 +57,15 @@ def artwork_of(page: pypdfium2.PdfPage) -> Artwork:
             after_text, artwork.invisible_text = True, artwork.invisible_text or is_invisible(handle)
     artwork.images = _joined_strips(artwork.images)
     return artwork
+
+
+def path_bounds(page: pypdfium2.PdfPage) -> Iterator[Box]:
+    """As the file counts them."""
+    sides = [ctypes.c_float() for _ in range(4)]
+    for kind, handle, matrix in _objects(page.raw, pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject, None):
+        if kind == pdfium.FPDF_PAGEOBJ_PATH and pdfium.FPDFPageObj_GetBounds(handle, *sides):
+            left, bottom, right, top = (side.value for side in sides)
+            yield matrix.on_rect(left, bottom, right, top) if matrix else (left, bottom, right, top)
 
 
 def _objects(

@@ -2,9 +2,12 @@
 
 import math
 import re
+from collections.abc import Iterator, Sequence
 
 from jarvis_assets.documents.layout.geometry import Box, Fragment, cell_at
 from jarvis_assets.documents.pdf.layer import TextLayer
+from jarvis_assets.documents.pdf.strikes import struck_positions
+from jarvis_assets.documents.unseen import as_struck
 
 _CHAPTER = re.compile("第.{1,3}(部分|[册章节条])")
 _SPACE_BY_CHINESE = re.compile(r"(?<=[^\0-\x7f]) | (?=[^\0-\x7f])")
@@ -15,8 +18,16 @@ _MAY_HANG = "，。、；：！？）》”"
 """These may not open a line, so they are set past the margin, and even past a cell's border."""
 
 
-def fragments_of(layer: TextLayer, cells: list[Box], number: int) -> list[Fragment]:
-    fragments: list[Fragment] = []
+def fragments_of(layer: TextLayer, cells: list[Box], number: int, paths: Sequence[Box] = ()) -> list[Fragment]:
+    """`paths` are where the page draws, and so may strike text out."""
+    spans = list(_spans(layer, cells, number))
+    struck = struck_positions(layer, spans, paths)
+    for fragment, positions in spans:
+        fragment.text = _printed(layer, positions.start, positions.stop, struck)
+    return [fragment for fragment, _ in spans]
+
+
+def _spans(layer: TextLayer, cells: list[Box], number: int) -> Iterator[tuple[Fragment, range]]:
     current: Fragment | None = None
     start = end = 0
     limit = math.inf
@@ -36,9 +47,8 @@ def fragments_of(layer: TextLayer, cells: list[Box], number: int) -> list[Fragme
                 end = _to_end_of_word(layer, current, end, limit)
             continue
         if current:
-            current.text = _printed(layer, start, end)
+            yield current, range(start, end)
         current = Fragment("", left, top, right, bottom, layer.size(position) or max(bottom - top, 1), number)
-        fragments.append(current)
         start, end = position, position + 1
         if cells:
             cell = cell_at(cells, x, y)
@@ -46,8 +56,7 @@ def fragments_of(layer: TextLayer, cells: list[Box], number: int) -> list[Fragme
             limit = cell[2] if cell else min(ahead, default=math.inf)
         end = _to_end_of_word(layer, current, end, limit)
     if current:
-        current.text = _printed(layer, start, end)
-    return fragments
+        yield current, range(start, end)
 
 
 def _to_end_of_word(layer: TextLayer, fragment: Fragment, end: int, limit: float) -> int:
@@ -64,11 +73,15 @@ def _to_end_of_word(layer: TextLayer, fragment: Fragment, end: int, limit: float
     return end
 
 
-def _printed(layer: TextLayer, start: int, end: int) -> str:
+def _printed(layer: TextLayer, start: int, end: int, struck: set[int]) -> str:
     """In Chinese, a gap is only justification."""
 
     def space(match: re.Match[str]) -> str:
         at = start + match.start()
         return "" if layer.is_guessed(at) and not _CHAPTER.fullmatch(layer.text, start, at) else " "
 
-    return _SPACE_BY_CHINESE.sub(space, layer.text[start:end]).replace("\r", "").replace("\n", "")
+    text = _SPACE_BY_CHINESE.sub(space, layer.text[start:end]).replace("\r", "").replace("\n", "")
+    if not struck or struck.isdisjoint(range(start, end)):
+        return text
+    fates = (at in struck for at in range(start, end) if not layer.text[at].isspace())
+    return "".join(as_struck(sign) if not sign.isspace() and next(fates) else sign for sign in text)

@@ -57,7 +57,15 @@ class TextLayer:
         if (box := self._boxes.get(index := self.indices[position])) is None:
             pdfium.FPDFText_GetLooseCharBox(self._handle, index, found := self._rectangle)
             box = self._boxes[index] = self.shown(found.left, found.bottom, found.right, found.top)
+            if box[3] - box[1] > _POSTER_POINTS and box[3] - box[1] > 3 * self.size(position):
+                box = self._boxes[index] = self._square(position)
         return box
+
+    def _square(self, position: int) -> Box:
+        """Around the ink. For a font that is written downwards, PDFium's loose box leaves the text's scale out."""
+        left, bottom, right, top = self._text_page.get_charbox(self.indices[position])
+        x, y, half = (left + right) / 2, (bottom + top) / 2, self.size(position) / 2
+        return self.shown(x - half, y - half, x + half, y + half)
 
     def size(self, position: int) -> float:
         pdfium.FPDFText_GetMatrix(self._handle, index := self.indices[position], matrix := self._matrix)

@@ -15,7 +15,7 @@ from jarvis_assets.documents.layout.margins import MARGIN
 from jarvis_assets.documents.layout.rulings import ruled_tables
 from jarvis_assets.documents.limits import Unreadable
 from jarvis_assets.documents.ocr.pictures import PictureReader
-from jarvis_assets.documents.pdf.artwork import artwork_of, render_picture, typed_over
+from jarvis_assets.documents.pdf.artwork import artwork_of, path_bounds, render_picture, typed_over
 from jarvis_assets.documents.pdf.fragments import fragments_of
 from jarvis_assets.documents.pdf.layer import PaleText, TextLayer
 from jarvis_assets.documents.pdf.triage import Kind, rendered, triage
@@ -63,9 +63,9 @@ def _layout(
         return pictures.read_page(partial(rendered, page, page.get_rotation()), number, garbled=kind is Kind.GARBLED)
     _, _, width, height = layer.shown(*page.get_bbox())
     tables = _ruled_cells(ruled, page, layer, number) if artwork.ruled and artwork.paths < _MOST_PATHS else []
-    layout = PageLayout(
-        width, height, fragments_of(layer, [cell for cells in tables for cell in cells], number), tables
-    )
+    paths = [layer.shown(*box) for box in path_bounds(page)] if 0 < artwork.paths < _MOST_PATHS else []
+    fragments = fragments_of(layer, [cell for cells in tables for cell in cells], number, paths)
+    layout = PageLayout(width, height, fragments, tables)
     if layer.watermarked:
         layout.extras.append((0, Unread(gap_reason("watermark"), material=False, page=number)))
     if kind is Kind.LAYERED:

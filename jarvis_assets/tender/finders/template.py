@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from jarvis_assets.core.records import Citation, EvidenceChunk
-from jarvis_assets.core.text import fold_width
 from jarvis_assets.tender.facts.readings import is_conditional
 from jarvis_assets.tender.finders.evidence import form_title, hit, label, word_of
 from jarvis_assets.tender.hits import Hit, NotEvaluable
 from jarvis_assets.tender.library import Library
-from jarvis_assets.tender.lines import TICKED, UNTICKED, Found, Lines, chosen, compiled, readable, says
+from jarvis_assets.tender.lines import TICKED, UNTICKED, Found, Lines, chosen, compiled, readable, says, with_boxes
 from jarvis_assets.tender.review_records import Section
 from jarvis_assets.tender.tender import Tender
 from jarvis_assets.tender.wording import facts_file, worded
@@ -79,11 +78,11 @@ def unticked_choices(tender: Tender, library: Library) -> Iterator[Hit]:
     box = f"[{UNTICKED}]\\s{{0,2}}"
     both = rf"(?s){box}(?:是|接受|允许).{{0,200}}?{box}(?:否|不接受|不允许)"
     for line in _settled(tender).all:
-        if line.span or not says(f"[{UNTICKED}]", line.chunk.text) or says(f"[{TICKED}]", line.chunk.text):
+        if line.span or not says(f"[{UNTICKED}]", text := with_boxes(line.chunk.text)) or says(f"[{TICKED}]", text):
             continue
-        question = compiled(f"[{UNTICKED}]").split(fold_width(line.chunk.text))[0][-40:]
+        question = compiled(f"[{UNTICKED}]").split(text)[0][-40:]
         for name, word in _CHOICES.items():
-            if word in readable(question) and says(both, line.chunk.text) and not tender.facts_named(name):
+            if word in readable(question) and says(both, text) and not tender.facts_named(name):
                 yield hit(line.opening(), what=label(name))
 
 
