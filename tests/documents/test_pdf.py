@@ -206,3 +206,10 @@ def test_a_label_written_downwards_in_scaled_type_stays_in_its_cell(tmp_path):
         sheet.drawString(80 * 20, (460 - 14 * number) * 20, sign)
     sheet.save()
     assert ["".join(piece.cells[0].split()) for piece in read(path).pieces] == ["部分", "技术"]
+
+
+def test_a_paragraph_with_a_margin_of_its_own_is_whole_and_a_title_stays_apart(tmp_path):
+    sheet, shorter = Sheet(path := tmp_path / "a.pdf"), FULL_LINE[:-2]
+    sheet.write(100, *[FULL_LINE] * 3, "并承担费用。", shorter, "不另行收费。", shorter, "售后服务")
+    sheet.save()
+    assert texts(read(path))[1:] == [f"{shorter}不另行收费。", shorter, "售后服务"]

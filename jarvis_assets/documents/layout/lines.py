@@ -11,6 +11,9 @@ from jarvis_assets.documents.structure.markers import DIVISIONS, marker_of
 _SENTENCE_END = re.compile(r"[。；;：:！？!?][）)”]?$")
 _BULLETS = tuple("★▲●■◆☐☑□•※")
 _FIRST_WORD = re.compile(r"[（(“《【]?(?:[!-~]{1,40}|.)[，。、；：）”》】]{0,2}")
+_PAUSE = re.compile(r"^[^：:]*[，。；、）]")
+_PROSE_CHARACTERS, _RIGHT_INDENT = 25, 2.2
+"""In characters. A paragraph may have a margin of its own, a little inside the page's."""
 _LEADER = re.compile(r"[.·…]{4}\s?\d{1,4}$")
 
 
@@ -49,7 +52,8 @@ def wraps(line: Fragment, following: Fragment, right: float) -> bool:
     """Whether the line ended only because the next word did not fit before the margin."""
     word = _FIRST_WORD.match(following.text)
     needed = sum(0.55 if sign.isascii() else 1 for sign in word[0]) if word else 1
-    if right - line.right > (needed + (0.8 if line.from_ocr else 0.35)) * line.size:
+    slack = _RIGHT_INDENT if _breaks_off(line, following) else 0.8 if line.from_ocr else 0.35
+    if right - line.right > (needed + slack) * line.size:
         return False
     if max(line.size, following.size) > (1.6 if line.from_ocr else 1.25) * min(line.size, following.size):
         return False
@@ -64,6 +68,16 @@ def wraps(line: Fragment, following: Fragment, right: float) -> bool:
         could_be_prose = marker.scheme in (*DIVISIONS, "条", "annex") or marker.scheme.startswith("dotted")
         return not ended and not indented and (could_be_prose or line.text.endswith(("，", "、", "（")))
     return not (ended and indented and not marker_of(line.text))
+
+
+def _breaks_off(line: Fragment, following: Fragment) -> bool:
+    """A long line of prose that stops between two words, above one that is not indented."""
+    joint = line.text[-1] + following.text[0]
+    is_long = line.right - line.left > _PROSE_CHARACTERS * line.size
+    flush = following.left < line.left + line.size / 2 and following.right < line.right + line.size
+    return (
+        is_long and flush and joint.isalpha() and not marker_of(following.text) and bool(_PAUSE.search(following.text))
+    )
 
 
 def joined(lines: list[Fragment]) -> Paragraph:
