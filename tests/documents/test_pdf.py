@@ -213,3 +213,12 @@ def test_a_paragraph_with_a_margin_of_its_own_is_whole_and_a_title_stays_apart(t
     sheet.write(100, *[FULL_LINE] * 3, "并承担费用。", shorter, "不另行收费。", shorter, "售后服务")
     sheet.save()
     assert texts(read(path))[1:] == [f"{shorter}不另行收费。", shorter, "售后服务"]
+
+
+def test_a_space_that_takes_no_room_does_not_part_a_number(tmp_path):
+    sheet = Sheet(path := tmp_path / "a.pdf")
+    sheet.write(100, "账号：1219 4112")
+    sheet.write(200, "编号：100 ")
+    sheet.write(200, "4", left=60 + sheet.stringWidth("编号：100"))
+    sheet.save()
+    assert texts(read(path)) == ["账号：1219 4112", "编号：1004"]

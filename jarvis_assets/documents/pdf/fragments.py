@@ -10,9 +10,9 @@ from jarvis_assets.documents.pdf.strikes import struck_positions
 from jarvis_assets.documents.unseen import as_struck
 
 _CHAPTER = re.compile("第.{1,3}(部分|[册章节条])")
-_SPACE_BY_CHINESE = re.compile(r"(?<=[^\0-\x7f]) | (?=[^\0-\x7f])")
+_DOUBTFUL_SPACE = re.compile(r"(?<=[^\0-\x7f]) | (?=[^\0-\x7f])|(?<=\d)( )(?=\d)")
 _REST_OF_WORD = re.compile(r"\S{3,}")
-_GAP = 0.7
+_GAP, _TOUCHING = 0.7, 0.08
 """Of a character's width."""
 _MAY_HANG = "，。、；：！？）》”"
 """These may not open a line, so they are set past the margin, and even past a cell's border."""
@@ -74,13 +74,15 @@ def _to_end_of_word(layer: TextLayer, fragment: Fragment, end: int, limit: float
 
 
 def _printed(layer: TextLayer, start: int, end: int, struck: set[int]) -> str:
-    """In Chinese, a gap is only justification."""
+    """In Chinese, a gap is only justification. A space that takes no room parts no digits."""
 
     def space(match: re.Match[str]) -> str:
         at = start + match.start()
+        if match[1]:
+            return " " * (layer.box(at + 1)[0] - layer.box(at - 1)[2] > _TOUCHING * layer.size(at - 1))
         return "" if layer.is_guessed(at) and not _CHAPTER.fullmatch(layer.text, start, at) else " "
 
-    text = _SPACE_BY_CHINESE.sub(space, layer.text[start:end]).replace("\r", "").replace("\n", "")
+    text = _DOUBTFUL_SPACE.sub(space, layer.text[start:end]).replace("\r", "").replace("\n", "")
     if not struck or struck.isdisjoint(range(start, end)):
         return text
     fates = (at in struck for at in range(start, end) if not layer.text[at].isspace())

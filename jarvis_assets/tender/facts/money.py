@@ -23,6 +23,7 @@ from jarvis_assets.tender.lots import lot_mentioned
 from jarvis_assets.tender.review_records import Section
 
 SMALLEST_BUDGET = 1000
+MOST_OVER_CEILINGS = 5
 # A number with no unit is in yuan if in 万元 it would be beyond belief.
 SURELY_YUAN = 50_000
 
@@ -68,6 +69,9 @@ def read_totals(lines: Lines) -> Iterator[Reading]:
     yield from ceilings
     # Outside government procurement few tenders publish a budget; the estimate or the ceiling is what will be spent.
     estimates = list(_totals(lines.within(Section.FRONT, Section.NOTICE, Section.INSTRUCTIONS), "estimate"))
+    if allowed := sum(each.number or 0 for each in ceilings):
+        # Far more than may be bid is the cost of the whole works that this purchase serves.
+        estimates = [each for each in estimates if (each.number or 0) <= MOST_OVER_CEILINGS * allowed]
     for each in estimates or ceilings:
         yield replace(each, name="budget", word=each.name, rank=2 + each.rank)
 
