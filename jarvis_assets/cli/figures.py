@@ -17,11 +17,10 @@ from jarvis_assets.financials.ratios import derive_ratios
 from jarvis_assets.financials.reading import read_financials
 from jarvis_assets.financials.records import Figure, Financials, Guidance, Unit
 from jarvis_assets.financials.wording import label
-from jarvis_assets.reporting.workbook import is_own_workbook
 from resources.home.layout import Home
-from resources.home.outputs import Output
 
 if TYPE_CHECKING:
+    from resources.home.outputs import Output
     from resources.models.ocr import Ocr
 
 PERIODS_SHOWN = 6
@@ -56,7 +55,7 @@ def figures(
         raise InputError(f"{out}: --out needs a name that ends in .xlsx and is not one of the files read")
     home = Home.current()
     if out:
-        Output.file(home, out, is_own_workbook).check()
+        _workbook(home, out).check()
     found = read_financials(files, ocr=partial(_load_ocr, home), cache=home.document_cache, as_of=as_of)
     if parent:
         found = Financials(filings=found.filings, figures=found.parent_figures, doubts=found.doubts)
@@ -66,13 +65,20 @@ def figures(
     if out:
         from jarvis_assets.financials.export import to_workbook
 
-        Output.file(home, out, is_own_workbook).write({out.name: to_workbook(found, ratios, language)})
+        _workbook(home, out).write({out.name: to_workbook(found, ratios, language)})
         say(f"Wrote {out}")
     if as_json:
         derived = {"ratios": [ratio.model_dump(mode="json") for ratio in ratios]} if with_ratios else {}
         print_json(found.model_dump(mode="json", exclude={"parent_figures"}) | derived)
     else:
         _print(found, [*found.figures, *ratios], language)
+
+
+def _workbook(home: Home, out: Path) -> "Output":
+    from jarvis_assets.reporting.workbook import is_own_workbook
+    from resources.home.outputs import Output
+
+    return Output.file(home, out, is_own_workbook)
 
 
 def _load_ocr(home: Home) -> "Ocr":

@@ -86,5 +86,7 @@ def main() -> None:
     gc.set_threshold(200_000, 20, 20)
     # NumPy only measures pictures here, and its idle threads would spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Pydantic would look through every installed package for plug-ins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     atexit.register(gc.freeze)
     jarvis(prog_name="jarvis")

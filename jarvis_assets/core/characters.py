@@ -27,7 +27,8 @@ _ONE_FOR_ONE = re.compile(f"[{_LOOK_ALIKE}]")
 
 def as_seen(text: str) -> str:
     """Without the characters that do not show, and with the usual character for each that only looks like it."""
-    return _ODD.sub(lambda odd: "" if odd[1] else _usual(odd), text) if _ANY_ODD.search(text) else text
+    is_plain = (text.isascii() and text.isprintable()) or not _ANY_ODD.search(text)
+    return text if is_plain else _ODD.sub(lambda odd: "" if odd[1] else _usual(odd), text)
 
 
 def fold_look_alikes(text: str) -> str:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 
 HAN = re.compile("[\u3400-\u9fff]")
+IDEOGRAPH = r"[^\W\x00-\u0fff]"
+"""For a larger pattern, where Chinese need only be told from alphabets. The range of HAN is slow to compile."""
 _NARROW = {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)} | {"\u3000": " ", "\xa0": " "}
 _WIDE = re.compile("[\uff01-\uff5e\u3000\xa0]")
 

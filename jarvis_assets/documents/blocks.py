@@ -71,7 +71,7 @@ class Amount(Cell):
 
     @property
     def step(self) -> Decimal:
-        return Decimal(1).scaleb(int(self.value.as_tuple().exponent)) if self.value else Decimal(0)
+        return Decimal(1).scaleb((self.value * 0).adjusted()) if self.value else Decimal(0)
 
 
 @dataclass(slots=True, eq=False)

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import tee
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
 from jarvis_assets.core.ids import digest_of
 from jarvis_assets.documents import limits
@@ -19,14 +20,16 @@ from jarvis_assets.documents.structure.locating import locate
 from jarvis_assets.documents.word.kept import keep
 from jarvis_assets.documents.wording import gap_reason, place
 from resources.home.text import decode_text
-from resources.models.ocr import Ocr
+
+if TYPE_CHECKING:
+    from resources.models.ocr import Ocr
 
 
 @dataclass
 class Reading:
     """Of one file, with the archives inside it."""
 
-    ocr: Ocr | None
+    ocr: "Ocr | None"
     allowance: Allowance = field(default_factory=Allowance)
     chunks: int = 0
     repeatable: bool = True
@@ -101,16 +104,17 @@ def _blocks(content: bytes, found: str, pictures: PictureReader, stack: ExitStac
             from jarvis_assets.documents.ocr.image_files import read_image
 
             return read_image(content, pictures)
+        case "csv":
+            from jarvis_assets.documents.sheets.workbooks import read_csv
+
+            return read_csv(decode_text(content)), []
+        case "text":
+            from jarvis_assets.documents.plain_text import read_text
+
+            return read_text(decode_text(content)), []
         case _:
-            return _text_blocks(content, found), []
+            from jarvis_assets.documents.web import html
 
-
-def _text_blocks(content: bytes, found: str) -> list[Block]:
-    from jarvis_assets.documents import plain_text
-    from jarvis_assets.documents.sheets import workbooks
-    from jarvis_assets.documents.web import html
-
-    if found == "mhtml":
-        return html.read_web_archive(content)
-    readers = {"html": html.read_html, "markdown": html.read_markdown, "csv": workbooks.read_csv}
-    return readers.get(found, plain_text.read_text)(decode_text(content))
+            if found == "mhtml":
+                return html.read_web_archive(content), []
+            return (html.read_html if found == "html" else html.read_markdown)(decode_text(content)), []

@@ -153,11 +153,11 @@ def _ole_format(content: bytes) -> str | None:
 
 
 def _text_format(content: bytes, extension: str) -> str | None:
-    import chardet
+    if _CONTROL_BYTES.search(head := content[:4096]):
+        import chardet
 
-    head = content[:4096]
-    if _CONTROL_BYTES.search(head) and not (chardet.detect(head)["encoding"] or "").lower().startswith("utf-"):
-        return None
+        if not (chardet.detect(head)["encoding"] or "").lower().startswith("utf-"):
+            return None
     require_within(len(content), limits.TEXT_BYTES, "too_large")
     by_name = next((found for found in ("markdown", "csv", "html") if extension in EXTENSIONS[found]), "text")
     return "html" if by_name != "markdown" and _HTML.match(head.replace(b"\0", b"")) else by_name

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.core.ids import digest_of
@@ -16,12 +17,14 @@ from jarvis_assets.documents.limits import Unreadable
 from jarvis_assets.documents.paging import pages_of, text_pages
 from jarvis_assets.documents.wording import gap_reason
 from resources.home.text import decode_text
-from resources.models.ocr import Ocr
 from resources.wording.messages import Message, about
+
+if TYPE_CHECKING:
+    from resources.models.ocr import Ocr
 
 
 def read_documents(
-    path: Path, *, ocr: Ocr | None = None, cache: Path | None = None, name: str | None = None
+    path: Path, *, ocr: "Ocr | None" = None, cache: Path | None = None, name: str | None = None
 ) -> list[Document]:
     """By clause: one document, or one for each member of a ZIP. Raises InputError if the file cannot be used.
 
@@ -35,7 +38,7 @@ def read_documents(
 
 
 def read_pages(
-    path: Path, *, ocr: Ocr | None = None, cache: Path | None = None, name: str | None = None, thorough: bool = False
+    path: Path, *, ocr: "Ocr | None" = None, cache: Path | None = None, name: str | None = None, thorough: bool = False
 ) -> Document:
     """By page, with the material gaps only. Raises InputError if the file cannot be used.
 
@@ -68,7 +71,7 @@ def read_pages(
     return document
 
 
-def _by_clause(content: bytes, name: str, ocr: Ocr | None, cache: Path | None) -> list[Document]:
+def _by_clause(content: bytes, name: str, ocr: "Ocr | None", cache: Path | None) -> list[Document]:
     def read() -> tuple[list[Document], bool]:
         from jarvis_assets.documents.clauses import Reading
 
@@ -82,7 +85,7 @@ def _by_clause(content: bytes, name: str, ocr: Ocr | None, cache: Path | None) -
 
 
 def _pdf_by_page(
-    file: Document, content: bytes, ocr: Ocr | None, cache: Path | None, thorough: bool = False
+    file: Document, content: bytes, ocr: "Ocr | None", cache: Path | None, thorough: bool = False
 ) -> Document:
     def read() -> tuple[Document, bool]:
         from jarvis_assets.documents.pdf.file import open_pdf

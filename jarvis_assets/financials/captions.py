@@ -25,6 +25,7 @@ _NOTE_REFERENCE = re.compile(
     r"|(?:[\s,&/]+(?:notes? |[a-z]\.?)?\d{1,2}(?:\.\d\d?){0,2}[a-z]?){1,6}[\s,]*|\s*\|[^|]*元[^|]*|\[[^]]*\]"
     r"|[-—–]+\s*notes? \d.*|注\d?|\*+)$"
 )
+_MAY_REFER = re.compile(r"[\d|*\]注一二三四五六七八九十]")
 _SAME_WORDS = (
     (r"earnings|loss(?:es)?|profits?|results?", "income"),
     (r"(?:gain)?income(?:(?:or)?income|gain(?=for|after|before|per|$))+|gainincome", "income"),
@@ -37,7 +38,7 @@ _SAME_WORDS = (
     (r"所有者|拥有人|(?:权益|股权|股份)持有[人者]|权益股东", "股东"),
     (r"的", ""),
 )
-_SAME = [(re.compile(pattern), word) for pattern, word in _SAME_WORDS]
+_SAME = [(re.compile(pattern), word, pattern.isascii()) for pattern, word in _SAME_WORDS]
 _LOSS = re.compile(r"loss|used (?:in|for|by)|outflow|absorbed|亏损|所用|使用|动用")
 _GAIN = re.compile(
     r"income|earnings|profit|gain|provided|inflow|(?<!outflow )(?<!outflows )from (?!operations|continuing)"
@@ -60,13 +61,14 @@ def cleaned(caption: str) -> str:
         lambda match: f" {match[1]} " if _KEPT_BRACKET.fullmatch(match[1]) else " ", _without_note(text)
     )
     text = "".join(filter(str.isalnum, _without_note(text.rstrip()))).rstrip("0123456789¹²³⁴⁵")
-    for pattern, word in _SAME:
-        text = pattern.sub(word, text)
+    for pattern, word, english in _SAME:
+        if (english or not text.isascii()) and pattern.search(text):
+            text = pattern.sub(word, text)
     return text
 
 
 def _without_note(text: str) -> str:
-    return _NOTE_REFERENCE.sub("", text)
+    return _NOTE_REFERENCE.sub("", text) if _MAY_REFER.search(text) else text
 
 
 @lru_cache(maxsize=20_000)
@@ -76,8 +78,8 @@ def metric_named(caption: str) -> Match | None:
     text = cleaned(caption)
     # Hong Kong's reports print each caption in both languages.
     spellings = [text, "".join(HAN.findall(text)), re.sub("[^a-z]", "", text)] if _is_bilingual(text) else [text]
-    labels, patterns, matches = _vocabulary()
-    for spelling in spellings:
+    for spelling in filter(None, spellings):
+        labels, patterns, matches = _vocabulary(bool(re.search("[a-z]", spelling)))
         if spelling in labels:
             return labels[spelling]
         if found := patterns.fullmatch(spelling):
@@ -109,12 +111,15 @@ def speaks_only_of_loss(caption: str) -> bool:
 
 
 @cache
-def _vocabulary() -> tuple[dict[str, Match], re.Pattern[str], dict[str, Match]]:
+def _vocabulary(english: bool) -> tuple[dict[str, Match], re.Pattern[str], dict[str, Match]]:
+    """Most of it is English, which a caption without Latin letters is spared."""
     labels: dict[str, Match] = {}
     patterns: list[tuple[str, Match]] = []
     for name, metric in catalogue().metrics.items():
         for rank, label in enumerate(metric.labels):
-            labels.setdefault(cleaned(label), Match(name, rank))
+            if english or not label.isascii():
+                labels.setdefault(cleaned(label), Match(name, rank))
         patterns += [(pattern, Match(name, rank)) for rank, pattern in enumerate(metric.patterns, len(metric.labels))]
+    patterns = [each for each in patterns if english or not each[0].isascii()]
     joined = "|".join(f"(?P<p{number}>{pattern.replace(' ', '')})" for number, (pattern, _) in enumerate(patterns))
     return labels, re.compile(joined), {f"p{number}": match for number, (_, match) in enumerate(patterns)}

@@ -24,7 +24,7 @@ _STATEMENTS = {
 }
 _PARTY = re.compile(rf"{_TOP_FIVE}|{_LARGEST}")
 _CLAUSE_END = re.compile(r"[。;,(]")
-_CUE = re.compile("客户|客戶|供应商|供應商|accounted|represented")
+_CUES = ("客户", "客戶", "供应商", "供應商", "accounted", "represented")
 _NEGATED = re.compile(r"(?i)\b(?:no|not|any)\b[^.]*$")
 
 
@@ -33,8 +33,8 @@ def concentration_of(document: Document, setting: Setting) -> list[Figure]:
     if not calendar.months:
         return []
     found: dict[str, Figure] = {}
-    for page in document.pages:
-        text = folded(page.text) if _CUE.search(page.text) else ""
+    for page in (page for page in document.pages if any(cue in page.text for cue in _CUES)):
+        text = folded(page.text)
         for metric, statement in _STATEMENTS.items():
             for match in re.finditer(statement, text, re.S) if metric not in found else ():
                 share, end = _share(text, match)

@@ -13,7 +13,7 @@ _NAMED = re.compile(
     r"|(?:presentation(?:al)?|reporting) currenc(?:y|ies)[^.,]{0,50}? (?:is|are) ([^,;]{3,30})"
     r"|\(in ((?:thousands|millions) of [^,;)]{3,25})"
 )
-_CUE = re.compile("resented|xpressed|tated in|eported in|urrency|mounts are|ns of|ds of")
+_CUES = ("resented", "xpressed", "tated in", "eported in", "urrency", "mounts are", "ns of", "ds of")
 _ELSEWHERE = re.compile(r"Corporations Act 2001|IFRS|International Financial Reporting|AASB|ASX|TSX|Canadian GAAP")
 _AT_HOME = re.compile(r"(?i)\b(?:form\s(?:10-[KQ]|8-K)|section\s1[35])\b")
 _US_RULES = re.compile(
@@ -26,7 +26,7 @@ def reporting_currency(document: Document) -> str | None:
     """A filer under US rules reports in US dollars unless it says otherwise. Nobody else's $ speaks for itself."""
     named: Counter[str] = Counter()
     for page in document.pages:
-        text = " ".join(page.text.lower().split()) if _CUE.search(page.text) else ""
+        text = " ".join(page.text.lower().split()) if any(cue in page.text for cue in _CUES) else ""
         named.update(filter(None, (currency_of("in " + folded("".join(said)), None) for said in _NAMED.findall(text))))
     front = "".join(page.text[:_COVER_CHARACTERS] for page in document.pages[:3])
     if _AT_HOME.search(front[:_COVER_CHARACTERS]) and not re.search("[24]0-F|6-K", front) and named.total() < 3:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 from pathlib import PurePath
@@ -37,7 +38,9 @@ _SIGNED = re.compile(
     re.M,
 )
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z.]{0,6}"
-_DAY = re.compile(rf"{_MONTH}\s\d\d?,\s20\d\d|\d\d?\s{_MONTH}\s20\d\d")
+_DAY = re.compile(rf"(?:{_MONTH}\s\d\d?,|\d\d?\s{_MONTH})\s20\d\d\Z")
+_YEAR = re.compile(r"20\d\d(?<=[,a-z.]\s....)")
+_LONGEST_DAY = 14
 _PERIOD_IN_TEXT = re.compile(
     rf"(?P<length>[Hh]alf.[Yy]ear|[Yy]ear|[Qq]uarter|(?:[Ss]ix|[Nn]ine|[Tt]hree|[Tt]welve|12)\s[Mm]onths|(?:5[23]|2[67]).[Ww]eeks?)s?\s(?:period\s)?"
     rf"(?:[Ee]nded|to)\s(?:on\s)?(?P<day>{_MONTH}\s\d\d?,\s20\d\d|\d\d?(?:st|th)?\s{_MONTH},?\s20\d\d)"
@@ -67,11 +70,18 @@ def calendar_of(document: Document, tables: list[HeadedTable]) -> FiscalCalendar
         bare += Counter(int(year) for page in document.pages for year in _FISCAL_YEAR.findall(page.text))
     if months == 12 and end.month <= 3 and bare[name - 1] > bare[name]:
         name -= 1
-    printed = Counter(day for page in document.pages for day in _DAY.findall(page.text))
+    printed = Counter(_days_in(document))
     mentions: Counter[date] = Counter()
     for written, count in printed.items():
         mentions.update({mention.exact: count for mention in find_dates(written) if mention.exact})
     return FiscalCalendar(end, months, name, mentions)
+
+
+def _days_in(document: Document) -> Iterator[str]:
+    """Looks for their years first, which is many times quicker."""
+    for page in document.pages:
+        for year in _YEAR.finditer(page.text):
+            yield from _DAY.findall(page.text, max(year.start() - _LONGEST_DAY, 0), year.end())
 
 
 def _actual(heading: Heading) -> Heading:
@@ -128,7 +138,7 @@ def _latest_headed(headings: list[Heading], document: Document) -> date | None:
         if not years:
             return None
         year = years.most_common(1)[0][0]
-        written = (day for page in document.pages for day in _DAY.findall(page.text) if day.endswith(str(year)))
+        written = (day for day in _days_in(document) if day.endswith(str(year)))
         ends = Counter(
             day.exact for text in written for day in find_dates(text) if day.exact and is_month_end(day.exact)
         )
@@ -184,8 +194,8 @@ def filing_of(document: Document, calendar: FiscalCalendar | None, currency: str
 
 
 def _signed(document: Document, period_end: date) -> date | None:
-    years = {str(period_end.year), str(period_end.year + 1), "二"}
-    lines = (line for page in document.pages for line in page.text.split("\n") if any(year in line for year in years))
+    years = re.compile(f"{period_end.year}|{period_end.year + 1}|二")
+    lines = (line for page in document.pages for line in filter(years.search, page.text.split("\n")))
     signatures = filter(None, (_SIGNED.search(folded(line[-300:])) for line in lines))
     days: Counter[date] = Counter()
     for text, count in Counter(match["day"] or match["approved"] for match in signatures).items():

@@ -4,6 +4,7 @@ import calendar
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from functools import cached_property
 
 SLACK_DAYS = 7
 """A year of 52 or 53 weeks ends within a week of the last one's anniversary."""
@@ -37,7 +38,7 @@ class FiscalCalendar:
     mentions: Counter[date] = field(default_factory=Counter)
     """How often the filing prints each day."""
 
-    @property
+    @cached_property
     def counts_weeks(self) -> bool:
         """Years of 52 or 53 weeks: the filing prints another day for last year's end than this one's anniversary."""
         return not is_month_end(self.period_end) or not is_month_end(self._printed(months_before(self.period_end, 12)))

@@ -7,6 +7,7 @@ from datetime import date
 from decimal import Decimal
 
 from jarvis_assets.core.quantities import PERCENT, Quantity, plain_number
+from jarvis_assets.core.text import IDEOGRAPH
 from jarvis_assets.documents.document import Document, Page
 from jarvis_assets.financials.fiscal import FiscalCalendar
 from jarvis_assets.financials.metrics import catalogue
@@ -26,7 +27,7 @@ _PLAIN_LEAD = re.compile(
     r"|consolidated|group|annual))\s?$"
 )
 _QUALIFIER = re.compile(
-    r"(?i)(?:(?!(?:expects?|and|of|to|for|in|our|the) )[a-z-]+ ){1,2}$|(?:(?![年现计])[\u4e00-\u9fff]){1,8}$"
+    rf"(?i)(?:(?!(?:expects?|and|of|to|for|in|our|the) )[a-z-]+ ){{1,2}}$|(?:(?![年现计]){IDEOGRAPH}){{1,8}}$"
 )
 _LINK = re.compile(
     r"(?i)(?:\s|[:(+]|\b(?:is|are|will|expected|guidance|to|be|of|in|the|a|range|between|from|approximately|about|around|at|least|most"

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cache
 
 from jarvis_assets.core.quantities import PERCENT, plain_number
-from jarvis_assets.core.text import HAN
+from jarvis_assets.core.text import HAN, IDEOGRAPH
 from jarvis_assets.documents.blocks import Row
 from jarvis_assets.documents.document import Document
 from jarvis_assets.documents.tables.amounts import POWERS
@@ -30,7 +30,7 @@ _HOLDS = (
 )
 _GROWTH = re.compile(r",同比(增长|增加|下降|减少)([\d.]+\d)%")
 _PREFIX = re.compile(
-    r"(?:(?![司团内末年的])[\u4e00-\u9fff]){0,10}$|(?:(?!(?:[Oo]ur|[Tt]he|and|of|with|an?) )[A-Za-z-]+ ){0,2}$"
+    rf"(?:(?![司团内末年的]){IDEOGRAPH}){{0,10}}$|(?:(?!(?:[Oo]ur|[Tt]he|and|of|with|an?) )[A-Za-z-]+ ){{0,2}}$"
 )
 _NOT_THE_MEASURE = r"(?i)cost|expense|change|increase|decrease|additions|\bper\b|%|revenue|tax|比|率|成本|费用|增减"
 _SCALE = r"(百万|[万亿]|千(?![克升瓦米])|thousand|million|billion|'?000'?)?s?(?: of)? ?"

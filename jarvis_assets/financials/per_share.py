@@ -52,6 +52,8 @@ class _Context:
     """continuing, discontinued or, for the whole, empty."""
 
     def under(self, heading: str) -> "_Context":
+        if not (self.earnings or _may_be_per_share(heading)):
+            return self
         text = cleaned(heading)
         if _SHARE_COUNT.search(text):
             return _Context()
@@ -71,6 +73,8 @@ def per_share_rows(table: DatedTable) -> Iterator[NamedRow]:
         for line in row.above[-8:]:
             of_caption = line.page is row.page and line.start >= start and not _PER_SHARE.search(cleaned(line.text))
             context = context if of_caption else context.under(line.caption or line.text)
+        if not (context.earnings or _may_be_per_share(text)):
+            continue
         caption = cleaned(text)
         wrapped = cleaned("".join(line.text for line in row.above[-2:])) if HAN.search(text) or not text else ""
         if _SHARE_COUNT.search(caption) or re.search("扣除|扣非", wrapped):
@@ -92,6 +96,11 @@ def per_share_rows(table: DatedTable) -> Iterator[NamedRow]:
                     yield NamedRow(metric, PARTIAL * bool(part) + UNSPECIFIED * (not kinds), row, text, start)
             if stated:
                 context = replace(context, earnings=True, kinds=kinds, part=context.part if context.earnings else "")
+
+
+def _may_be_per_share(text: str) -> bool:
+    """Spares most lines the cleaning."""
+    return any(map("".join(text.lower().split()).__contains__, ("share", "unit", "security", "eps", "每")))
 
 
 def _caption(row: Row) -> tuple[str, int]:

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 
 from jarvis_assets.core.datafiles import DataFile, load_shipped
 from jarvis_assets.core.quantities import Quantity, find_quantities
+from jarvis_assets.core.text import IDEOGRAPH
 from jarvis_assets.documents.document import Page
 from jarvis_assets.documents.tables.folding import folded
 from jarvis_assets.financials.currencies import bare_dollar
@@ -16,7 +17,7 @@ from jarvis_assets.financials.records import Filing
 LONGEST_SENTENCE = 450
 _STOP = re.compile(r"[。•]|(?<![A-Z])\.\s(?=[A-Z•]|$)|:\n")
 _HEADINGS = re.compile(r"(?:\A|.?\n)(?:(?:[ -~]{1,30}|[^\n，,]{1,24})\n(?![a-z]))*")
-_CHINESE_GAP = re.compile(r"(?<=[\u4e00-\u9fff])\s+|\s+(?=[\u4e00-\u9fff])")
+_CHINESE_GAP = re.compile(rf"(?<={IDEOGRAPH})\s+|\s+(?={IDEOGRAPH})")
 _YEAR = re.compile(r"(?i)(?<![\d.,$])(?:20|FY ?(?:20)?)([0-4]\d)(?![\d%]|[.,]\d)")
 
 

@@ -11,6 +11,7 @@ from jarvis_assets.retrieval.terms import searchable
 
 if TYPE_CHECKING:
     from jarvis_assets.core.records import EvidenceChunk, Gap, Source
+    from jarvis_assets.documents.blocks import Row
     from jarvis_assets.documents.document import Document, Omission
 
 
@@ -40,7 +41,7 @@ def index_document(document: "Document") -> FileIndex:
     from jarvis_assets.retrieval.passages import cut_passages
 
     entries = [
-        _entry("\n".join([*each.head, each.text]), each.page.number, each.page.locator, each.page.from_ocr)
+        _entry("\n".join([*each.head, each.text]), each.rows, each.page.number, each.page.locator, each.page.from_ocr)
         for each in cut_passages(document)
     ]
     return FileIndex(document.name, document.digest, entries, _unread(document.gaps))
@@ -48,6 +49,7 @@ def index_document(document: "Document") -> FileIndex:
 
 def index_case(sources: Sequence["Source"], chunks: Sequence["EvidenceChunk"]) -> list[FileIndex]:
     """The chunks of a stored case, as one index for each source."""
+    from jarvis_assets.documents.tables.lines import row_of
     from jarvis_assets.retrieval.passages import LONGEST_PASSAGE
     from jarvis_assets.retrieval.splitting import split_spans
 
@@ -55,7 +57,8 @@ def index_case(sources: Sequence["Source"], chunks: Sequence["EvidenceChunk"]) -
     for chunk in chunks:
         head = "".join(f"{line}\n" for line in chunk.headings if line not in chunk.text)[-LONGEST_PASSAGE // 5 :]
         for start, end in split_spans(chunk.text, LONGEST_PASSAGE - len(head)):
-            entry = _entry(head + chunk.text[start:end], chunk.page, chunk.locator, chunk.from_ocr)
+            text = head + chunk.text[start:end]
+            entry = _entry(text, list(map(row_of, text.splitlines())), chunk.page, chunk.locator, chunk.from_ocr)
             entries[chunk.source_id].append(entry)
     return [FileIndex(each.name, each.digest, entries[each.source_id], _unread(each.gaps)) for each in sources]
 
@@ -64,11 +67,9 @@ def _unread(gaps: Sequence["Gap | Omission"]) -> list[dict[str, str]]:
     return [{"locator": gap.locator, "reason": gap.reason} for gap in gaps]
 
 
-def _entry(text: str, page: int | None, locator: str, from_ocr: bool) -> Entry:
+def _entry(text: str, lines: Sequence["Row"], page: int | None, locator: str, from_ocr: bool) -> Entry:
     from jarvis_assets.documents.tables.headings import is_title
-    from jarvis_assets.documents.tables.lines import row_of
 
-    lines = [row_of(line) for line in text.splitlines()]
     titles = "\n".join(searchable(line.text) for line in lines if not line.amounts and is_title(line.text))
     rows = "\n".join(searchable(line.caption) for line in lines if line.amounts)
     return Entry(page, locator, text, searchable(text), titles, rows, from_ocr)

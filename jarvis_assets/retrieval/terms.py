@@ -11,7 +11,7 @@ from jarvis_assets.core.chinese import simplified
 HAN = "\u3400-\u9fff"
 _TOKEN = re.compile(rf"[{HAN}]+|\d+(?:[,.]\d+)*|[^\W\d_{HAN}]+(?:&[a-z]+)?")
 _HAS_HAN = re.compile(f"[{HAN}]")
-_WRAP = re.compile(rf"(?<=[{HAN}])\s+(?=[{HAN}])")
+_WRAP = rf"\s(?<=[{HAN}]\s)\s*(?=[{HAN}])"
 _POSSESSIVE = re.compile(r"['’]s\b")
 _FUNCTION_WORDS = frozenset(
     re.findall(
@@ -23,7 +23,7 @@ _FUNCTION_WORDS = frozenset(
 
 
 def has_han(text: str) -> bool:
-    return _HAS_HAN.search(text) is not None
+    return not text.isascii() and _HAS_HAN.search(text) is not None
 
 
 def normalized(text: str) -> str:
@@ -34,9 +34,12 @@ def normalized(text: str) -> str:
 
 def tokens(text: str) -> list[str]:
     """Stems, whole numbers such as 7.10, and runs of Chinese, which a line break does not end."""
-    folded = _WRAP.sub("", normalized(text))
+    folded = normalized(text)
+    folded = re.sub(_WRAP, "", folded) if has_han(folded) else folded
     words = _TOKEN.findall(_POSSESSIVE.sub("", folded))
-    return [stem(word.replace(",", "")) for word in words if word not in _FUNCTION_WORDS]
+    return [
+        stem(word) if "a" <= word < "\u3400" else word.replace(",", "") for word in words if word not in _FUNCTION_WORDS
+    ]
 
 
 @lru_cache(maxsize=50_000)

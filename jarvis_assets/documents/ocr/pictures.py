@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 from jarvis_assets.core.ids import digest_of
 from jarvis_assets.documents import limits
 from jarvis_assets.documents.blocks import Block, Paragraph, Picture, Row, Table, Unread
-from jarvis_assets.documents.layout.blocks import blocks_of
 from jarvis_assets.documents.layout.geometry import PageLayout
 from jarvis_assets.documents.limits import Unreadable
 from jarvis_assets.documents.structure.outline_words import outline_words
 from jarvis_assets.documents.unseen import hidden_gaps
 from jarvis_assets.documents.wording import gap_reason, place
-from resources.models.ocr import Ocr, OcrUnavailable
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+    from resources.models.ocr import Ocr
 
 _ICON_POINTS = 40
 _THUMBNAIL_POINTS = 130
@@ -29,8 +29,8 @@ _PAGES_TO_TRUST, _CHECKED_EVERY = 3, 10
 class PictureReader:
     """One for each file, since the limits on OCR are by the file."""
 
-    def __init__(self, ocr: Ocr | None) -> None:
-        self._ocr = ocr or Ocr(())
+    def __init__(self, ocr: "Ocr | None") -> None:
+        self._ocr = ocr if ocr and ocr.engines else None
         self._pictures = self._pictures_read = self._pages_read = 0
         self._layers_agreed = 0
         self._known: dict[str, list[Block]] = {}
@@ -67,7 +67,7 @@ class PictureReader:
             fragment.from_ocr = True
         whole = image is not None and text_layers.is_whole(layer, image)
         trusted = self._layers_agreed >= _PAGES_TO_TRUST and number % _CHECKED_EVERY
-        if whole and (trusted or not self._ocr.engines or self._pages_read >= limits.OCR_PAGES):
+        if whole and (trusted or not self._ocr or self._pages_read >= limits.OCR_PAGES):
             return layer
         scan = self.read_page(lambda: image, number)
         if scan.fragments:
@@ -120,6 +120,8 @@ class PictureReader:
         self._pages_read += page_sized
         self._pictures_read += not page_sized
         layout, reason = self._recognise(image, None)
+        from jarvis_assets.documents.layout.blocks import blocks_of
+
         blocks = blocks_of([layout], has_margins=False)
         if reason:
             return [*blocks, Unread(reason)]
@@ -127,9 +129,10 @@ class PictureReader:
 
     def _recognise(self, image: "Image", page: int | None) -> tuple[PageLayout, str | None]:
         """What was read, and why that may not be all."""
-        if not self._ocr.engines:
+        if not self._ocr:
             return PageLayout(1, 1), gap_reason("no_ocr")
         from jarvis_assets.documents.ocr.scans import recognise
+        from resources.models.ocr import OcrUnavailable
 
         try:
             scan = recognise(image, self._ocr, page)

@@ -30,9 +30,14 @@ PaleText = set[tuple[str, int]]
 """The pale words of the pages so far, each with how far down it stands."""
 
 
+def _is_slanted(angle: float) -> bool:
+    return 15 < angle % 90 < 75
+
+
 class TextLayer:
     def __init__(self, page: pypdfium2.PdfPage, pale_before: PaleText | None = None) -> None:
         self._rectangle, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
+        self._sides = memoryview(self._rectangle).cast("B").cast("f")
         self._boxes: dict[int, Box] = {}
         self._colour = [ctypes.c_uint() for _ in "rgba"]
         self._load(page)
@@ -55,8 +60,9 @@ class TextLayer:
 
     def box(self, position: int) -> Box:
         if (box := self._boxes.get(index := self.indices[position])) is None:
-            pdfium.FPDFText_GetLooseCharBox(self._handle, index, found := self._rectangle)
-            box = self._boxes[index] = self.shown(found.left, found.bottom, found.right, found.top)
+            pdfium.FPDFText_GetLooseCharBox(self._handle, index, self._rectangle)
+            left, top, right, bottom = self._sides.tolist()
+            box = self._boxes[index] = self.shown(left, bottom, right, top)
             if box[3] - box[1] > _POSTER_POINTS and box[3] - box[1] > 3 * self.size(position):
                 box = self._boxes[index] = self._square(position)
         return box
@@ -83,9 +89,6 @@ class TextLayer:
         pdfium.FPDFText_GetMatrix(self._handle, index, self._matrix)
         return math.degrees(math.atan2(self._matrix.b, self._matrix.a))
 
-    def _is_slanted(self, index: int) -> bool:
-        return 15 < self._angle(index) % 90 < 75
-
     def _is_pale(self, index: int) -> bool:
         red, green, blue, opacity = self._colour
         if not pdfium.FPDFText_GetFillColor(self._handle, index, red, green, blue, opacity):
@@ -95,7 +98,7 @@ class TextLayer:
     def _reading_rotation(self) -> int:
         """The turn that brings most of the text upright. A wide table is often set sideways on an upright page."""
         sample = (at for at in range(0, len(self.text), len(self.text) // 15 + 1) if not self.text[at].isspace())
-        angles = [self._angle(index) for index in sample if not self._is_slanted(index)]
+        angles = [angle for angle in map(self._angle, sample) if not _is_slanted(angle)]
         return mode(round(angle / 90) % 4 * 90 for angle in angles or [0])
 
     def _put_in_order(self, pale_before: PaleText) -> None:
@@ -105,7 +108,7 @@ class TextLayer:
         unwanted.update(self._overprinted([line for line, _ in lines]))
         indices: list[int] = []
         done = 0
-        for line, words in lines:
+        for line, words in lines if unwanted else (each for each in lines if len(each[1]) > 1):
             kept = [] if line in unwanted else [word for word in words if word not in unwanted] if unwanted else words
             if (kept := self._from_the_left(kept) if len(kept) > 1 else kept) != words:
                 indices += [*range(done, line.start()), *self._spaced(kept, line)]
@@ -122,7 +125,7 @@ class TextLayer:
         """Slanted text, and pale text that is tiled, poster-sized, or where it stood on an earlier page."""
         # A watermark is drawn before the page's text or after it, so most pages need only a glance.
         ends = (word.start() for word in (*words[:_END_WORDS], *words[-_END_WORDS:]))
-        if not any(self._is_pale(start) or self._is_slanted(start) for start in ends):
+        if not any(self._is_pale(start) or _is_slanted(self._angle(start)) for start in ends):
             return set()
         pale = {
             word: (word[0], round(self.box(word.start())[1]))
@@ -136,21 +139,18 @@ class TextLayer:
             if copies[word[0]] > 2 or place in pale_before or self.size(word.start()) >= _POSTER_POINTS
         }
         pale_before.update(pale.values())
-        return found | {word for word in words if self._is_slanted(word.start())}
+        return found | {word for word in words if _is_slanted(self._angle(word.start()))}
 
     def _overprinted(self, words: list[_Word]) -> Iterator[_Word]:
         """A font with no bold face is made bold by drawing the text again, a hair to one side."""
-        copies: dict[str, list[_Word]] = defaultdict(list)
-        for word in words:
-            copies[word[0]].append(word)
-        for same in (same for same in copies.values() if len(same) > 1):
-            corners: list[tuple[float, float]] = []
-            for word in same:
-                corner = self.box(word.start())[:2]
-                if any(math.dist(corner, other) < _SAME_PLACE_POINTS for other in corners):
-                    yield word
-                else:
-                    corners.append(corner)
+        copies = Counter(word[0] for word in words)
+        corners: dict[str, list[tuple[float, float]]] = defaultdict(list)
+        for word in (word for word in words if copies[word[0]] > 1):
+            corner = self.box(word.start())[:2]
+            if any(math.dist(corner, other) < _SAME_PLACE_POINTS for other in corners[word[0]]):
+                yield word
+            else:
+                corners[word[0]].append(corner)
 
     def _from_the_left(self, words: list[_Word]) -> list[_Word]:
         boxes = [self.box(word.start()) for word in words]

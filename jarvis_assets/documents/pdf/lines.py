@@ -12,7 +12,7 @@ from jarvis_assets.documents.pdf.layer import TextLayer
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _WORD = re.compile(r"(?<= )-(?=[^\s\d])|(?<=- )-(?=\d)|\S+")
 _ENDS_IN_A_CELL = re.compile(r"(?:[\d)）%—–-]|百分点| \.|\d[pc¢*])$")
-_MAY_BE_INSIDE_A_NUMBER = re.compile(r"(?<=\s[–−-]) (?=\d)|(?<=\d)(?<![\d,.]\d{3}) (?=\d{3}(?!\d|,\d{3}))")
+_MAY_BE_INSIDE_A_NUMBER = re.compile(r" (?:(?<=\s[–−-] )(?=\d)|(?<=\d )(?<![\d,.]\d{3} )(?=\d{3}(?!\d|,\d{3})))")
 _WORD_SPACE = 0.4
 """Of the type size. Columns stand further apart."""
 _LAST_DIGIT = re.compile(r"\d(?![\d,.])")
@@ -98,7 +98,7 @@ def _unjoined(run: _Run, layer: TextLayer) -> list[_Run]:
 
 def _top_down(runs: list[_Run], layer: TextLayer) -> list[_Run]:
     """A statement's title may be drawn after its rows, and its footer before them. Columns of text stay as they are."""
-    if sum(bool(_AMOUNT.search(run.text[-8:])) for run in runs) < _COLUMN_RUN or HAN.search(layer.text):
+    if HAN.search(layer.text) or sum(bool(_AMOUNT.search(run.text[-8:])) for run in runs) < _COLUMN_RUN:
         return runs
     blocks: list[list[tuple[float, _Run]]] = []
     for run in runs:

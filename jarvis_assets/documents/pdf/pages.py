@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import pypdfium2
 
@@ -13,14 +14,16 @@ from jarvis_assets.documents.pdf.layer import PaleText, TextLayer
 from jarvis_assets.documents.pdf.lines import lines_of
 from jarvis_assets.documents.pdf.triage import SCAN_SHARE_BY_PAGE, Kind, is_plainly_text, triage
 from jarvis_assets.documents.unseen import hidden_gaps
-from resources.models.ocr import Ocr
 from resources.wording.messages import Message
+
+if TYPE_CHECKING:
+    from resources.models.ocr import Ocr
 
 LONG_PAGES = 30
 """In a longer file, a lone scanned page is a cover or a signature, and not worth the seconds that OCR takes."""
 
 
-def read_pdf_pages(pdf: pypdfium2.PdfDocument, ocr: Ocr | None, thorough: bool) -> tuple[list[Page], list[Omission]]:
+def read_pdf_pages(pdf: pypdfium2.PdfDocument, ocr: "Ocr | None", thorough: bool) -> tuple[list[Page], list[Omission]]:
     pages: dict[int, Page] = {}
     causes: dict[int, str] = {}
     pale: PaleText = set()

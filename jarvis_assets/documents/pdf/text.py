@@ -41,7 +41,8 @@ def characters(text_page: pypdfium2.PdfTextPage) -> str:
     """One for each of PDFium's character indices."""
     count = text_page.count_chars()
     # PDFium counts a character beyond the basic plane as two.
-    text = _ASTRAL.sub("\\g<0>\u200b", text_page.get_text_range()) if count > 0 else ""
+    text = text_page.get_text_range() if count > 0 else ""
+    text = text if len(text) == count else _ASTRAL.sub("\\g<0>\u200b", text)
     if len(text) != count:
         codes = (pdfium.FPDFText_GetUnicode(text_page.raw, index) for index in range(count))
         text = "".join(chr(code) if 0 < code < 0xD800 or 0xDFFF < code < 0x110000 else _UNMAPPED for code in codes)

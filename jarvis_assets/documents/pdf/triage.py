@@ -24,7 +24,7 @@ _STRAY_CHARACTERS = 80
 """A scan may carry a page number, a stamp or a scanner's name as real text."""
 _OUTLINED_TEXT_SEGMENTS = 1500
 _LINE_START = re.compile(r"\n *(\S)")
-_IN_TABLES = re.compile(r"[\d,.$%()_—-]")
+_IN_TABLES = re.compile(r"[\d,.$%()_—-]+")
 
 
 class Kind(Enum):

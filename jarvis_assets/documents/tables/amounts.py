@@ -27,7 +27,8 @@ _AMOUNT = re.compile(
     re.X,
 )
 _WELL_FORMED = re.compile(r"(?!000$)(?:\d{1,3}(?:[,'\u202f]\d{3})+|\d*)(?:\.\d+)?")
-_GROUPING = re.compile(r"[,'\x01\u202f]")
+_GROUPING = str.maketrans("", "", ",'\x01\u202f")
+_MINUS_SIGNS = frozenset("-–(")
 _FALLS = ("减少", "下降", "降低", "-")
 
 
@@ -55,7 +56,7 @@ def amount_of(match: re.Match[str], edge: int | None) -> Amount:
         return Amount(text=text, value=-value if value and match["move"] in _FALLS else value, percent=True)
     if not match["digits"]:
         return Amount(text=text, value=Decimal(0) if match["nil"] else None, nil=True)
-    value = Decimal(_GROUPING.sub("", match["digits"]))
-    negative = any(sign in match["before"] for sign in "-–(")
+    value = Decimal(match["digits"].translate(_GROUPING))
+    negative = not _MINUS_SIGNS.isdisjoint(match["before"])
     power = POWERS.get(match["scale"], 0 if text.endswith("元") else None)
     return Amount(text=text, edge=edge, value=-value if negative else value, percent="%" in text, power=power)

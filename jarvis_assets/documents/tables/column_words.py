@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from jarvis_assets.core.text import HAN
+from jarvis_assets.core.text import HAN, IDEOGRAPH
 from jarvis_assets.documents.tables.headed import YEAR_END, Heading, Mark, Scope
 from jarvis_assets.documents.tables.headings import is_sentence
 
@@ -70,11 +70,11 @@ _RESPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
         rf"\b(?:0?1 )?({_MONTH})(?: 1)?,?(?: {_YEAR})? ?(?:[–-]|to) ?(?=(?:\d\d )?({_MONTH}))",
         lambda span: _length(_month(span[1]), _month(span[2])),
     ),
-    (r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])|(?<=\d) (?=[年月日个—-])|(?<=[年月至—-]) (?=\d\d?\b)", ""),
+    (rf" (?:(?<={IDEOGRAPH} )(?={IDEOGRAPH})|(?<=\d )(?=[年月日个—-])|(?<=[年月至—-] )(?=\d\d?\b))", ""),
 )
 _RESPELLED = [(re.compile(pattern), spelling) for pattern, spelling in _RESPELLINGS]
 _ANY_DIGIT = re.compile(r"[\d;]")
-_AMOUNT = re.compile(r"[$£€] ?[1-9](?![,.]?000)|\d,\d{3}(?!\d)|;|[\u4e00-\u9fff],[\u4e00-\u9fff][^)]{12}")
+_AMOUNT = re.compile(rf"[$£€] ?[1-9](?![,.]?000)|\d,\d{{3}}(?!\d)|;|{IDEOGRAPH},{IDEOGRAPH}[^)]{{12}}")
 _FILLER = re.compile(
     r"\([^()]*\)|\b(?:for|the|ended|ending|as|of|at|in|and|except|per|share|data|amounts?|dollars|millions?|thousands?"
     r"|unaudited|audited|period|total|net|sales|revenues?)\b|单位|人民币|币种|[百千万亿港]元?|项目|金额|余额|发生额|截至|[年止]"

@@ -15,7 +15,8 @@ _TRADITIONAL = re.compile("[資產負債報務為與額綜營於長減業潤運�
 @lru_cache(maxsize=1000)
 def folded(text: str) -> str:
     """Half-width, with plain signs and in simplified characters."""
-    text = _UNUSUAL.sub(lambda match: _VARIANTS.get(match[0]) or fold_width(match[0]), text)
+    for sign in set(_UNUSUAL.findall(text)):
+        text = text.replace(sign, _VARIANTS.get(sign) or fold_width(sign))
     if _TRADITIONAL.search(text) and len(converted := simplified(text)) == len(text):
         return converted
     return text

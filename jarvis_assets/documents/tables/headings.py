@@ -28,7 +28,7 @@ _PARENT = re.compile(
 )
 _GROUP = re.compile(r"(?<!un)(?<!non-)consolidated|^[\d.]*(?:the)?group|\Wgroup\W*$")
 NUMBERED = re.compile(r"\(?[\d一二三四五六七八九十]{1,3}[、)]|\d{1,2}\. ?[^\d\s]|note \d", re.I)
-_SENTENCE = re.compile(r"。|[□√☑]|如下:?$|[a-z]{3}\.$|[a-z]{3}\. [A-Z][a-z]* [a-z]+ ")
+_SENTENCE = re.compile(r"。|□|√|☑|如下:?$|\.(?<=[a-z]{3}\.)(?:$| [A-Z][a-z]* [a-z]+ )")
 
 _CHINESE_UNIT = re.compile(
     r"(?:单位[:均为是 ]{0,4}|^\(?|[(|] ?|以)(?:人民币|港币|美元)? ?(?P<a>十亿|百万|[千万亿])?[港美]?元(?![/每])"
@@ -89,8 +89,8 @@ def title_of(text: str) -> Title | None:
         named = match["scope"]
         scope = (Scope.CONSOLIDATED if named[:2] in ("合并", "综合") else Scope.PARENT) if named else None
         return Title(_statement(match), scope, bool(match["quarter"]))
-    squeezed = re.sub(r"[\s|]", "", text).lower()
-    match = _ENGLISH_TITLE.search(squeezed)
+    squeezed = "".join(text.split()).replace("|", "").lower()
+    match = any(map(squeezed.__contains__, ("statement", "sheet", "account"))) and _ENGLISH_TITLE.search(squeezed)
     if not match or _NOT_A_TITLE.search(re.sub(r"\(.*", "", text)) or text[0].islower() or is_sentence(text):
         return None
     group, parent = _GROUP.search(squeezed), _PARENT.search(squeezed)
@@ -115,6 +115,7 @@ def is_sentence(text: str) -> bool:
     return bool(_SENTENCE.search(text))
 
 
+@lru_cache(maxsize=2000)
 def power_of(text: str) -> int | None:
     """The power of ten that a line such as 单位：万元 or "(in millions)" gives to the amounts below it."""
     if match := _CHINESE_UNIT.search(text):

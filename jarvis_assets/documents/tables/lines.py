@@ -21,10 +21,10 @@ _NUMBER = re.compile(r"(?<![\d,.])(?:\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+,\d+)(?![,.
 _DECIMAL_COMMA = re.compile(r"(?:\.\d{3}\.\d{3}|\d,\d\d?)(?![\d,])")
 _DECIMAL_POINT = re.compile(r"(?:,\d{3},\d{3}|\d\.\d\d?)(?![\d.])")
 _OTHER_MARK = str.maketrans(",.", ".,")
-_WRAPPED_NUMBER = re.compile(r"(?<![\d,.])\d{1,3}(?:\n?,(?:\n?\d){3}){1,5}(?:\n?\.(?:\n?\d){2})?(?![\d,.])")
+_WRAPPED_NUMBER = re.compile(r"\d(?<![\d,.]\d)\d{0,2}(?:\n?,(?:\n?\d){3}){1,5}(?:\n?\.(?:\n?\d){2})?(?![\d,.])")
 _WRAPPED_POINTS = re.compile(r"(?:增加|减少|上升|下降|提高|降低)\s?[\d.]{1,8}\s?个\s?百\s?分\s?点")
-_WRAPPED_MINUS = re.compile(r"(?<![^\s])-\n(?=\d[\d,\x01]{0,24}\.\x01?\d)")
-_MAY_END_A_ROW = re.compile(r"\d(?:,\d{3}|.{0,9}$)|[-—–]\W*$")
+_WRAPPED_MINUS = re.compile(r"-\n(?<!\S-\n)(?=\d[\d,\x01]{0,24}\.\x01?\d)")
+_MAY_END_A_ROW = re.compile(r"[\d—–-](?:(?<=\d)(?:,\d{3}|.{0,9}$)|(?<!\d)\W*$)")
 _TYPED_NUMBER = re.compile(r"(?P<number>-?\d+(?:[ ,.]\d+)*)(?P<minus>-?)")
 _LEADERS = re.compile(r"\.(?: ?\.){3,}|…{2,}")
 _BARE_YEAR = re.compile(r"(?:19[89]|20[0-4])\d")
@@ -39,6 +39,7 @@ RUNNING_HEAD_PAGES = 6
 
 def is_chinese(document: Document) -> bool:
     sample = "".join(page.text[:2000] for page in document.pages[:40])
+    sample = sample[:: len(sample) // 10_000 + 1]
     return len(HAN.findall(sample)) > len(sample) / 25
 
 
@@ -103,11 +104,11 @@ def _read(row: Row, line: str, is_data: Callable[[str], bool] | None = None) -> 
     row.text = line.strip(" |")
     if not row.cells and "|" in line:
         row.cells = filled(Cell(text=text) for text in _BORDER.split(line))
-    cells = _as_amounts(row.cells)
+    cells = row.cells and _as_amounts(row.cells)
     row.cells = row.cells or [Cell(text=row.text)]
     if len(cells) < 2 and not (cells and isinstance(cells[0], Amount)):
         cells = _cut(row.cells[0].text if cells else line, row)
-    runs = [tuple(run) for kind, run in groupby(cells, type) if kind is Amount]
+    runs = [tuple(run) for kind, run in groupby(cells, type) if kind is Amount] if cells else []
     # Words in a further cell are a remark only after several numbers.
     if runs and (len(run := _best(runs, isinstance(cells[-1], Amount))) > 1 or run[0] is cells[-1]):
         caption = CELL_SEPARATOR.join(cell.text for cell in cells[: cells.index(run[0])])

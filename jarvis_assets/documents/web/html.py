@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 from lxml import etree
 from lxml.etree import _Element as Element
@@ -26,7 +26,8 @@ _BREAKING = {
     *("section", "article", "header", "footer", "nav", "main", "aside", "form", "figure", "figcaption", "td", "th"),
 }
 _BREAK = re.compile(r"break-(before|after)\s*:\s*(?:always|page)")
-_SPACES = re.compile(r"[ \t\r\n]+")
+_SPACES = re.compile(r"[ \t\r\n](?:[ \t\r\n]+|(?<! ))")
+_EMPTY = Cell()
 
 
 def read_markdown(text: str) -> list[Block]:
@@ -96,9 +97,9 @@ class _Flow:
 
     def _inside(self, element: Element) -> None:
         self._parts.append(element.text or "")
-        number = _count(element.get("start"), 1)
+        number = _count(element.get("start"), 1) if element.tag == "ol" else 0
         for child in element:
-            if element.tag == "ol" and child.tag == "li":
+            if number and child.tag == "li":
                 self._end_paragraph()
                 self._label = f"{number}. "
                 self._inside(child)
@@ -109,7 +110,7 @@ class _Flow:
             self._parts.append(child.tail or "")
 
     def _element(self, element: Element) -> None:
-        tag, breaks = element.tag, _breaks(element)
+        tag, breaks = element.tag, _breaks(element.get("style"))
         if "before" in breaks:
             self._end_page()
         if tag == "table":
@@ -145,16 +146,16 @@ class _Flow:
 
     def _end_paragraph(self, level: int | None = None) -> None:
         # A paragraph that does not show would be dropped with its page break.
-        if (text := _SPACES.sub(" ", "".join(self._parts)).strip()) and as_seen(text).strip():
-            self._blocks.append(self._carried.paragraph(self._label + text, level))
+        if (text := "".join(self._parts).strip()) and as_seen(text).strip():
+            self._blocks.append(self._carried.paragraph(self._label + _SPACES.sub(" ", text), level))
             self._label = ""
         self._parts.clear()
 
 
-def _breaks(element: Element) -> list[str]:
+@lru_cache(maxsize=1000)
+def _breaks(style: str | None) -> list[str]:
     """The sides on which the printed page ends."""
-    style = element.get("style", "").lower()
-    return _BREAK.findall(style) if "break-" in style else []
+    return _BREAK.findall(style.lower()) if style else []
 
 
 def _without_blank_columns(rows: list[list[Cell]]) -> list[Row]:
@@ -167,22 +168,20 @@ def _rows(table: Element, carried: _Carried) -> Iterator[list[Cell]]:
     covered_until: dict[int, int] = {}
     for index, row in enumerate(table.xpath("tr | */tr")):
         cells: list[Cell] = []
-        carried.page_break |= "before" in _breaks(row)
+        carried.page_break |= "before" in _breaks(row.get("style"))
         for element in row.iterchildren("td", "th"):
             while covered_until.get(len(cells), 0) > index:
                 cells.append(Cell(merged_above=True))
             span = min(_count(element.get("colspan"), 1), limits.COLUMNS // 4)
             require_within(len(cells) + span, limits.COLUMNS, "too_many_columns")
-            columns = range(len(cells), len(cells) + span)
-            covered_until.update(dict.fromkeys(columns, index + _count(element.get("rowspan"), 1)))
-            cells += [
-                Cell(_Flow(carried).read(element) if len(element) or element.text else []),
-                *(Cell() for _ in columns[1:]),
-            ]
+            if height := element.get("rowspan"):
+                covered_until |= dict.fromkeys(range(len(cells), len(cells) + span), index + _count(height, 1))
+            cells.append(Cell(_Flow(carried).read(element)) if len(element) or element.text else _EMPTY)
+            cells += [_EMPTY] * (span - 1)
         while covered_until.get(len(cells), 0) > index:
             cells.append(Cell(merged_above=True))
         require_within((index + 1) * len(cells), limits.CELLS, "too_many_cells")
-        carried.page_break |= "after" in _breaks(row)
+        carried.page_break |= "after" in _breaks(row.get("style"))
         yield cells
 
 

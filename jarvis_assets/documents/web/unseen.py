@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 
 from lxml.etree import _Element as Element
 
@@ -22,15 +23,19 @@ _COMMENT_OR_CONDITION = re.compile(r"/\*.*?(?:\*/|$)|<!--|-->|@media[^{}]*+\{(?:
 def drop_unseen(root: Element) -> list[Unread]:
     """Signs what is struck out, empties what is hidden, and returns the gaps that this leaves."""
     rules = _rules(root)
+    may_hide = cache(_may_hide)
+    suspects = {*root.xpath("//@hidden/.."), *root.iter(*_STRUCK_TAGS)}
+    by_rule = any(map(_may_hide, rules.values()))
     fates: dict[tuple[object, ...], tuple[bool, bool]] = {}
     dropped = []
     # A page that hides its whole body shows it by a script.
     for element in (element for part in root for element in part.iterdescendants()):
-        look = element.tag, not len(element), *element.items()
-        if (fate := fates.get(look)) is None:
-            fate = fates[look] = _fate(element, rules)
-        if any(fate):
-            dropped.append((element, fate[0]))
+        if by_rule or may_hide(element.get("style", "")) or element in suspects:
+            look = element.tag, not len(element), *element.items()
+            if (fate := fates.get(look)) is None:
+                fate = fates[look] = _fate(element, rules)
+            if any(fate):
+                dropped.append((element, fate[0]))
     gaps = []
     for element, hidden in dropped:
         if not hidden:
@@ -40,6 +45,10 @@ def drop_unseen(root: Element) -> list[Unread]:
         element.clear(keep_tail=True)
         element.tag = "span"
     return list({gap.reason: replace(gap, placeless=True) for gap in gaps}.values())
+
+
+def _may_hide(style: str) -> bool:
+    return bool(_HIDDEN.search(style := style.lower()) or _STRUCK.search(style))
 
 
 def _strike(element: Element) -> None:

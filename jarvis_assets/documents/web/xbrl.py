@@ -55,4 +55,4 @@ def _value(element: Element) -> Decimal | None:
 
 
 def _text(element: Element) -> str:
-    return " ".join("".join(element.itertext()).split())
+    return " ".join(("".join(element.itertext()) if len(element) else element.text or "").split())
