@@ -13,9 +13,12 @@ from statistics import mean
 
 from evals.measuring import baseline_cost, cost_of
 from evals.tender_copies import distinct_copies, enlarged, tenders_in
+from evals.tender_speed import cpu_seconds, read_and_review
 from jarvis_assets.store.catalog import open_warehouse
+from jarvis_assets.tender.library import load_library
 from resources.cases.register import CaseRegister
 from resources.home.layout import Home
+from resources.models.ocr import Ocr
 from resources.warehouse.remote import pack, unpack
 
 Figures = dict[str, float]
@@ -25,9 +28,11 @@ def once(originals: list[Path], count: int, scratch: Path) -> Figures:
     """Each tender once, against one baseline process that reads them all, and against one for each."""
     home = _used_home(originals, scratch)
     files = distinct_copies(originals, len(originals), scratch / "batch")
-    together = baseline_cost(*files)
+    together, library = baseline_cost(*files), load_library()
     cost = cost_of(home, "review", "--each", *files, "--out", scratch / "out")
     apart = sum(baseline_cost(file).cpu_seconds for file in files)
+    # What is left with no start-up, Dagster, warehouse, notes or exports.
+    bare = sum(cpu_seconds(read_and_review, file, library, Ocr.load(Home(home))) for file in files)
     return {
         "tenders": len(files),
         "wall_seconds": cost.wall_seconds,
@@ -35,6 +40,7 @@ def once(originals: list[Path], count: int, scratch: Path) -> Figures:
         "baseline_cpu_seconds": together.cpu_seconds,
         "batch_to_baseline": cost.wall_seconds / together.wall_seconds,
         "batch_to_baseline_cpu": cost.cpu_seconds / together.cpu_seconds,
+        "reading_and_rules_to_baseline_cpu": bare / together.cpu_seconds,
         "batch_to_a_baseline_each_cpu": cost.cpu_seconds / apart,
     }
 

@@ -19,12 +19,13 @@ from jarvis_assets.documents.evidence import chunks_of, source_of
 from jarvis_assets.documents.reading import read_documents
 from jarvis_assets.tender.chain import judge_tender
 from jarvis_assets.tender.library import Library, load_library
+from resources.models.ocr import Ocr
 
 REPEATS, COMMAND_REPEATS = 3, 7
 
 
-def read_and_review(path: Path, library: Library) -> int:
-    (document,) = read_documents(path)
+def read_and_review(path: Path, library: Library, ocr: Ocr | None = None) -> int:
+    (document,) = read_documents(path, ocr=ocr)
     source, chunks = source_of("tender", "speed", document), chunks_of("tender", "speed", document)
     return len(judge_tender([source], chunks, library, today=datetime.now(UTC).date()).verdicts)
 
