@@ -3,9 +3,10 @@
 import dagster as dg
 
 from dbt_like_sql.loader import Query, buildable, models
+from jarvis_assets.defs.workflow import ledger
 from jarvis_assets.store.catalog import concepts_of, whole_catalog
 from jarvis_assets.store.tables import DECISIONS
-from resources.warehouse.io_manager import PREVIEW_ROWS, markdown_table, table_metadata
+from resources.warehouse.io_manager import PREVIEW_ROWS, markdown_table
 from resources.warehouse.store import Warehouse
 
 
@@ -39,10 +40,5 @@ def _asset(model: Query) -> dg.AssetsDefinition:
 
 
 def sql_definitions() -> dg.Definitions:
-    decisions = dg.AssetSpec(
-        [DECISIONS.schema, DECISIONS.name],
-        description="What people accepted, dismissed or corrected. No run replaces it.",
-        group_name=DECISIONS.schema,
-        metadata=table_metadata(DECISIONS),
-    )
+    decisions = ledger(DECISIONS, "What people accepted, dismissed or corrected. No run replaces it.", DECISIONS.schema)
     return dg.Definitions(assets=[decisions, *map(_asset, buildable(models().values(), concepts_of(whole_catalog())))])

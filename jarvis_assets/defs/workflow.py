@@ -18,6 +18,7 @@ from jarvis_assets.store.tables import CaseTables
 from resources.cases.publishing import releasing
 from resources.cases.register import Status
 from resources.warehouse.io_manager import TableIOManager, markdown_table, table_metadata
+from resources.warehouse.tables import Table
 
 Run = dg.ResourceParam[CaseRun]
 """The type of an asset's `<workflow>_run` parameter."""
@@ -83,11 +84,8 @@ class Workflow:
 
     def definitions(self) -> dg.Definitions:
         """The gates as asset checks, the table of their results, and the resources that the assets need."""
-        results = dg.AssetSpec(
-            self.key("gate_results"),
-            description="One row for each gate, as it last ran on a case. The checks write it.",
-            group_name="audit",
-            metadata=table_metadata(self.tables.gate_results),
+        results = ledger(
+            self.tables.gate_results, "One row for each gate, as it last ran on a case. The checks write it."
         )
         return dg.Definitions(assets=[results], asset_checks=self.checks(), resources=self.resources())
 
@@ -178,4 +176,11 @@ def check_result(gate: Gate, rows: Rows, asset: dg.AssetKey) -> dg.AssetCheckRes
         check_name=gate.name,
         severity=dg.AssetCheckSeverity.ERROR if gate.blocking else dg.AssetCheckSeverity.WARN,
         metadata={"offending_rows": len(rows), **named},
+    )
+
+
+def ledger(table: Table[Any], description: str, group: str = "audit") -> dg.AssetSpec:
+    """A table that no asset of its own writes."""
+    return dg.AssetSpec(
+        [table.schema, table.name], description=description, group_name=group, metadata=table_metadata(table)
     )

@@ -8,9 +8,9 @@ import dagster as dg
 
 from jarvis_assets.defs.research import planning, publishing, reasoning
 from jarvis_assets.defs.research.graph import research, research_bench
+from jarvis_assets.defs.workflow import ledger
 from jarvis_assets.store.research.tables import RESEARCH
 from resources.cases.research_intake import Steps
-from resources.warehouse.io_manager import table_metadata
 from resources.warehouse.tables import Table
 from sensors.research import approvals_sensor, research_inbox
 
@@ -34,12 +34,7 @@ research_approvals = approvals_sensor(STEPS)
 
 
 def research_definitions() -> dg.Definitions:
-    ledgers = [
-        dg.AssetSpec(
-            research.key(table.name), description=text, group_name="research_ledgers", metadata=table_metadata(table)
-        )
-        for table, text in _LEDGERS.items()
-    ]
+    ledgers = [ledger(table, text, "research_ledgers") for table, text in _LEDGERS.items()]
     jobs = [
         dg.define_asset_job(planning.PLAN_JOB, [planning.plans], description="Writes the editable plan, and ends."),
         dg.define_asset_job(

@@ -13,6 +13,7 @@ from jarvis_assets.defs.tender.batches import Errand, review_each, write_batch_s
 from jarvis_assets.defs.tender.enhancing import enhanced_definitions, tender_review_enhanced
 from jarvis_assets.defs.tender.graph import tender
 from jarvis_assets.defs.tender.running import review_definitions, tender_review
+from jarvis_assets.defs.workflow import ledger
 from jarvis_assets.store.tender.options import review_options
 from jarvis_assets.store.tender.tables import TENDER
 from resources.cases.queue import CaseQueue
@@ -20,7 +21,6 @@ from resources.cases.register import CaseRegister
 from resources.cases.tender_intake import PARTITIONS, register_tender
 from resources.home.layout import Home
 from resources.orchestration.scale_out import ScaleOut
-from resources.warehouse.io_manager import table_metadata
 from sensors.tenders import tender_batches, tender_inbox
 
 
@@ -81,11 +81,9 @@ def tender_batch() -> None:
 
 def tender_definitions() -> dg.Definitions:
     inbox = tender_inbox.with_updated_jobs([tender_review, tender_review_enhanced])
-    carried = dg.AssetSpec(
-        tender.key(TENDER.carried_decisions.name),
-        description="One row for each finding that was decided in an earlier reading or draft. `reports` writes it.",
-        group_name="audit",
-        metadata=table_metadata(TENDER.carried_decisions),
+    carried = ledger(
+        TENDER.carried_decisions,
+        "One row for each finding that was decided in an earlier reading or draft. `reports` writes it.",
     )
     return dg.Definitions.merge(
         review_definitions(),

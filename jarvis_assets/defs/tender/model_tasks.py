@@ -12,7 +12,7 @@ from jarvis_assets.defs.case_runs import CaseRun
 from jarvis_assets.defs.tender.graph import RULES_VERSION, tender
 from jarvis_assets.defs.tender.publishing import review_of
 from jarvis_assets.defs.tender.second_look import model_has_spoken
-from jarvis_assets.defs.workflow import Run
+from jarvis_assets.defs.workflow import Run, ledger
 from jarvis_assets.store.tender.tables import TENDER
 from jarvis_assets.tender.enhanced.policy import say
 from jarvis_assets.tender.enhanced.records import ModelTask, TaskStatus
@@ -20,7 +20,6 @@ from jarvis_assets.tender.enhanced.tasks import TASKS, Task, carry_out
 from resources.errors import ResourceError
 from resources.models.client import Models
 from resources.models.records import Role, Usage
-from resources.warehouse.io_manager import table_metadata
 from resources.wording.failures import in_report, message_of
 
 GROUP = "tender_enhanced"
@@ -161,11 +160,8 @@ def _metadata(row: ModelTask) -> dict[str, Any]:
 
 def task_definitions() -> dg.Definitions:
     before = [TENDER.model_tasks.name, *(task.name for task in TASKS[:-1])]
-    calls = dg.AssetSpec(
-        tender.key(TENDER.model_calls.name),
-        description="One row for each request to a model, over all of a case's runs. The tasks write it.",
-        group_name="audit",
-        metadata=table_metadata(TENDER.model_calls),
+    calls = ledger(
+        TENDER.model_calls, "One row for each request to a model, over all of a case's runs. The tasks write it."
     )
     assets = [_task_asset(task, after) for task, after in zip(TASKS, before, strict=True)]
     return dg.Definitions([model_tasks, *assets, calls], resources={"tender_models": tender_models})
