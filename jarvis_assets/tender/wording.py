@@ -1,15 +1,15 @@
 """What the profile, the facts and the finders say to the reader, and the vocabularies they judge by."""
 
 from decimal import Decimal
-from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.datafiles import DataFile, shipped
 from jarvis_assets.core.wording import Phrasebook
 
 DATA = Path(__file__).parent / "data"
 PHRASES = Phrasebook(DATA / "reasons.toml")
+worded = PHRASES.chinese
 
 
 class FactKind(DataFile):
@@ -36,10 +36,4 @@ class FactsFile(DataFile):
     trades: dict[str, Trade]
 
 
-@cache
-def facts_file() -> FactsFile:
-    return load_shipped(DATA / "facts.toml", FactsFile)
-
-
-def worded(key: str, **values: object) -> str:
-    return PHRASES(key, **values)
+facts_file = shipped(DATA / "facts.toml", FactsFile)

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.datafiles import DataFile, shipped
 from jarvis_assets.tender.profile_records import Method, ProjectType
 from jarvis_assets.tender.review_records import Section
 
@@ -39,9 +39,7 @@ class Vocabulary(DataFile):
     regime: dict[str, str]
 
 
-@cache
-def vocabulary() -> Vocabulary:
-    return load_shipped(Path(__file__).parents[1] / "data" / "fact_words.toml", Vocabulary)
+vocabulary = shipped(Path(__file__).parents[1] / "data" / "fact_words.toml", Vocabulary)
 
 
 def mentions(words: str, text: str) -> bool:

@@ -9,8 +9,7 @@ from typing import Literal
 from jarvis_assets.core.quantities import plain_number
 from jarvis_assets.core.text import plain
 from jarvis_assets.tender.notes.draft import Draft, Remark, Spot, remark
-from jarvis_assets.tender.notes.kinds import pattern
-from jarvis_assets.tender.notes.wording import say
+from jarvis_assets.tender.notes.kinds import pattern, say
 from jarvis_assets.tender.review_records import Section
 from jarvis_assets.tender.scoring_table.marks import FULL_MARKS
 from jarvis_assets.tender.sentences import ITEM_NUMBER, Sentence

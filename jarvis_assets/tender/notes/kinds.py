@@ -7,11 +7,15 @@ from typing import Literal
 from pydantic import Field, RootModel
 
 from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.wording import Phrasebook
 from jarvis_assets.tender.patterns import Vocabulary, compiled
 from jarvis_assets.tender.rule_files import Lexicon
 from jarvis_assets.tender.wording import DATA
 
 FOLDER = DATA / "notes"
+PHRASES = Phrasebook(FOLDER / "wording.toml")
+"""What the notes' reports say around each check's own remark and suggestion."""
+say = PHRASES.chinese
 
 Scope = Literal["specification", "needs", "criteria", "conditions", "terms", "as_typed"]
 Reach = Literal["words", "before", "after", "sentence", "column", "labels", "context", "passage", "table", "tender"]

@@ -5,8 +5,7 @@ from itertools import pairwise
 
 from jarvis_assets.core.text import plain
 from jarvis_assets.tender.notes.draft import Draft, Remark, Spot, remark
-from jarvis_assets.tender.notes.kinds import pattern
-from jarvis_assets.tender.notes.wording import say
+from jarvis_assets.tender.notes.kinds import pattern, say
 from jarvis_assets.tender.sentences import ITEM_NUMBER
 
 LISTED_SHARE = 0.5

@@ -7,8 +7,7 @@ from difflib import get_close_matches
 from jarvis_assets.core.text import plain
 from jarvis_assets.tender.item_lists import LONGEST_ITEM_NAME
 from jarvis_assets.tender.notes.draft import Draft, Remark, Spot, remark
-from jarvis_assets.tender.notes.kinds import pattern
-from jarvis_assets.tender.notes.wording import say
+from jarvis_assets.tender.notes.kinds import pattern, say
 from jarvis_assets.tender.sentences import Sentence
 
 LIKENESS = 0.7

@@ -7,8 +7,8 @@ from jarvis_assets.core.dates import parse_date
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.core.text import plain
 from jarvis_assets.documents.document import Document
+from jarvis_assets.tender.notes.kinds import PHRASES
 from jarvis_assets.tender.notes.standard_list import Edition, codes_in
-from jarvis_assets.tender.notes.wording import PHRASES
 
 _COLUMNS = ("code", "title", "status", "withdrawn_on", "replaced_by", "source")
 

@@ -6,9 +6,8 @@ from urllib.parse import urlsplit
 
 from jarvis_assets.core.text import plain
 from jarvis_assets.tender.notes.draft import Draft, Remark, Spot, remark
-from jarvis_assets.tender.notes.kinds import pattern
+from jarvis_assets.tender.notes.kinds import pattern, say
 from jarvis_assets.tender.notes.standard_list import CODE, Code, codes_in
-from jarvis_assets.tender.notes.wording import say
 
 # Standards are reviewed about every five years, so an edition this old has been through two reviews.
 OLD_YEARS = 10

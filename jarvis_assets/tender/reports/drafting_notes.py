@@ -10,8 +10,8 @@ from jarvis_assets.reporting.blocks import Block, BlockKind
 from jarvis_assets.reporting.workbook import Cell, Sheet
 from jarvis_assets.tender.findings import Place
 from jarvis_assets.tender.notes.decided import Noted
+from jarvis_assets.tender.notes.kinds import PHRASES, say
 from jarvis_assets.tender.notes.records import Problem
-from jarvis_assets.tender.notes.wording import PHRASES, say
 from jarvis_assets.tender.reports.bases import stored
 from jarvis_assets.tender.reports.wording import name_of, say_decision, say_locator, say_remark
 from jarvis_assets.tender.review import Review

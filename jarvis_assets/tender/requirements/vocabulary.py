@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from jarvis_assets.core.datafiles import DataFile, load_shipped
+from jarvis_assets.core.datafiles import DataFile, load_shipped, shipped
 from jarvis_assets.core.sentences import Span
 from jarvis_assets.tender.review_records import Role
 
@@ -73,9 +73,7 @@ class Grammar(DataFile):
     lists: dict[str, str]
 
 
-@cache
-def grammar() -> Grammar:
-    return load_shipped(FOLDER / "grammar.toml", Grammar)
+grammar = shipped(FOLDER / "grammar.toml", Grammar)
 
 
 @cache
