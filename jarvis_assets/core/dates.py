@@ -102,8 +102,11 @@ def _spellings() -> list[re.Pattern[str]]:
 
 
 def _number(written: str | None) -> int | None:
-    if written is None:
-        return None
+    return None if written is None else ordinal(written)
+
+
+def ordinal(written: str) -> int:
+    """Of a month's name, or a numeral such as 十二 or 二〇二四."""
     if (name := written[:3].casefold()) in _MONTHS:
         return _MONTHS.index(name) + 1
     if written.isdecimal() or written[0] in "一二三四五六七八九十":

@@ -43,7 +43,7 @@ class Cell:
     blocks: Sequence["Block"] = ()
     merged_above: bool = False
     text: str = ""
-    """What it shows. A reader that gives blocks leaves this to `flatten`."""
+    """What it shows. Given by page and in ruled tables; other readers give blocks."""
     edge: int | None = None
     """How far right it stands, if that is known. Tells which cells of a row are blank."""
 
@@ -72,6 +72,13 @@ class Amount(Cell):
     @property
     def step(self) -> Decimal:
         return Decimal(1).scaleb((self.value * 0).adjusted()) if self.value else Decimal(0)
+
+    def scaled(self, power: int) -> Decimal:
+        """In whole units, written without an exponent."""
+        return Decimal(f"{(self.number if self.value is None else self.value).scaleb(power):f}")
+
+    def sized(self, power: int) -> dict[str, Any]:
+        return {"value": self.scaled(power), "step": Decimal(f"{self.step.scaleb(power):f}")}
 
 
 @dataclass(slots=True, eq=False)

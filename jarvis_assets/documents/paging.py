@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from jarvis_assets.core.characters import as_seen
 from jarvis_assets.core.records import CELL_SEPARATOR
@@ -18,14 +17,8 @@ _OPENS_A_NUMBER = re.compile(r"[\d(.—–−-]|(?<=\()\$")
 _ENDS_A_NUMBER = re.compile(r"[\d)*—–−-]")
 _SIGNS_AFTER = {")", "%", ")%", "%)"}
 _COLUMN_WIDTH = 100
-
-
-class Part(NamedTuple):
-    """Of a line of a PDF."""
-
-    text: str
-    edges: dict[int, int]
-    """As on `Page`, but from the part's own start."""
+Part = tuple[str, dict[int, int]]
+"""A stretch of a PDF's line, and its edges: as on `Page`, but from the stretch's own start."""
 
 
 def page_of(number: int, lines: Iterable[Sequence[Part]], *, from_ocr: bool = False) -> Page:
@@ -33,11 +26,12 @@ def page_of(number: int, lines: Iterable[Sequence[Part]], *, from_ocr: bool = Fa
     edges: dict[int, int] = {}
     length = 0
     for line in lines:
-        for part in line:
-            for end, edge in part.edges.items():
+        for text, own in line:
+            for end, edge in own.items():
                 edges[length + end] = edge
-            texts += part.text, "\n" if part is line[-1] else " "
-            length += len(part.text) + 1
+            texts += text, " "
+            length += len(text) + 1
+        texts[-1] = "\n"
     return Page(number, "".join(texts[:-1]), from_ocr, edges)
 
 

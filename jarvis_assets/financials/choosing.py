@@ -79,10 +79,10 @@ def _top_line(best: dict[str, NamedRow], table: DatedTable) -> dict[str, NamedRo
             for sign in (1, -1)
             if row is not gross and _adds_up(table, gross, [row, cost], [1, sign])
         )
-        return next(({"revenue": _inferred("revenue", row)} for row in rows), {})
+        return next(({"revenue": inferred("revenue", row)} for row in rows), {})
     first, second = (cleaned(row.caption) for row in table.rows[:2])
     lone = _SALES.fullmatch(first) and re.search("cost|expense", second)
-    return {"revenue": _inferred("revenue", table.rows[0])} if lone else {}
+    return {"revenue": inferred("revenue", table.rows[0])} if lone else {}
 
 
 def _after_tax(best: dict[str, NamedRow], table: DatedTable) -> dict[str, NamedRow]:
@@ -95,7 +95,7 @@ def _after_tax(best: dict[str, NamedRow], table: DatedTable) -> dict[str, NamedR
         if re.search("(?i)tax|税", tax.caption) and any(
             _adds_up(table, row, [before, tax], [1, sign]) for sign in (1, -1)
         ):
-            return {"net_profit": _inferred("net_profit", row)}
+            return {"net_profit": inferred("net_profit", row)}
     return {}
 
 
@@ -105,7 +105,7 @@ def _shares_of_profit(best: dict[str, NamedRow], candidates: Candidates, table: 
         return {}
     whole = best["net_profit"].row
     below = _after(whole, table)
-    named = {id(each.row): each for each in candidates["net_income"]}
+    named = {each.row: each for each in candidates["net_income"]}
     minorities = [at for at, row in enumerate(below) if MINORITY.search(cleaned(_with_lead(row)))]
     pairs = [(each.row, below[at]) for each in named.values() for at in minorities]
     if "net_income" not in best:
@@ -113,8 +113,8 @@ def _shares_of_profit(best: dict[str, NamedRow], candidates: Candidates, table: 
     for owners, others in pairs:
         if owners is not others and any(_adds_up(table, whole, [owners, others], [1, sign]) for sign in (1, -1)):
             return {
-                "net_income": named.get(id(owners)) or _inferred("net_income", owners),
-                "minority_profit": _inferred("minority_profit", others),
+                "net_income": named.get(owners) or inferred("net_income", owners),
+                "minority_profit": inferred("minority_profit", others),
             }
     return {}
 
@@ -140,11 +140,11 @@ def _changes_in_cash(flows: list[Row], table: DatedTable) -> Iterator[tuple[Row,
 
 
 def _after(row: Row, table: DatedTable) -> list[Row]:
-    return table.rows[next(at for at, other in enumerate(table.rows) if other is row) + 1 :]
+    return table.rows[table.rows.index(row) + 1 :]
 
 
-def _inferred(metric: str, row: Row) -> NamedRow:
-    return NamedRow(metric, INFERRED, row, row.caption, row.start)
+def inferred(metric: str, row: Row, rank: int = INFERRED) -> NamedRow:
+    return NamedRow(metric, rank, row, row.caption, row.start)
 
 
 def _adds_up(table: DatedTable, total: Row, parts: Sequence[Row], signs: Sequence[int] = ()) -> bool:

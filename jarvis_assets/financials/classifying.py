@@ -4,12 +4,14 @@ import re
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
+from jarvis_assets.documents.blocks import Amount
 from jarvis_assets.documents.document import Page
 from jarvis_assets.documents.tables.folding import folded
 from jarvis_assets.documents.tables.headed import Scope, Statement, Title
 from jarvis_assets.documents.tables.headings import title_of
 from jarvis_assets.financials.captions import cleaned
 from jarvis_assets.financials.choosing import MINORITY, NamedRow
+from jarvis_assets.financials.columns import Column
 from jarvis_assets.financials.dated import DatedTable
 from jarvis_assets.financials.metrics import catalogue
 from jarvis_assets.financials.naming import named_rows
@@ -76,13 +78,12 @@ class Reading:
     def of_parent(self) -> bool:
         return bool(self.table.title and self.table.title.scope is Scope.PARENT)
 
+    def cells(self, metric: str) -> dict[Column, Amount]:
+        return self.table.cells(self.rows[metric].row)
+
 
 def readings_of(tables: list[DatedTable]) -> list[Reading]:
-    dated = [
-        table
-        for table in tables
-        if table.layout or table.title or (len(table.rows) > 8 and table.heading.names_periods)
-    ]
+    dated = (one for one in tables if one.layout or one.title or (len(one.rows) > 8 and one.heading.names_periods))
     readings = list(filter(None, map(classify, dated)))
     statements = [reading for reading in readings if reading.standing <= Standing.RECOGNIZED]
     for reading in statements:

@@ -41,19 +41,12 @@ def concentration_of(document: Document, setting: Setting) -> list[Figure]:
                 if share is None or share > 100 or not _is_about(calendar.year_name, text, match):
                     continue
                 found[metric] = Figure(
-                    company=setting.filing.company,
+                    **setting.filing.at(page, match.start(), end),
+                    **setting.period(calendar.period_end, calendar.months),
                     metric=metric,
-                    period_start=calendar.start(calendar.period_end, calendar.months),
-                    period_end=calendar.period_end,
                     value=share,
                     unit=Unit.PERCENT,
                     step=Decimal(1).scaleb(int(share.as_tuple().exponent)),
-                    file=document.name,
-                    page=page.number,
-                    line=page.text[match.start() : end],
-                    start=match.start(),
-                    end=end,
-                    from_ocr=page.from_ocr,
                     filed=setting.filing.filed,
                 )
                 break

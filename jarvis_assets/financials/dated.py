@@ -27,25 +27,18 @@ class DatedTable(HeadedTable):
         self.title = title
         self.layout = layout_of(self.heading, [row.amounts for row in self.rows], self.calendar, title)
         """None if the heading names no period."""
-        self._edges: dict[int, list[float]] = {}
-        if self.layout:
-            notes = "note" in self.heading.kinds and self.layout.columns[0].index == 0
-            self._edges = _column_edges(
-                [row for row in self.rows if not (notes and _may_be_note(row.amounts[0]))], self.layout.width
-            )
+        notes = self.layout and "note" in self.heading.kinds and self.layout.columns[0].index == 0
+        rows = [row for row in self.rows if not (notes and _may_be_note(row.amounts[0]))]
+        self._edges = _column_edges(rows, self.layout.width) if self.layout else {}
 
     def cells(self, row: Row) -> dict[Column, Amount]:
         """A row's cell in each period. Empty if it cannot be told which cells are blank."""
         for later in self.continuations:
-            if self.layout and later.layout and any(row is own for own in later.rows):
+            if self.layout and later.layout and row in later.rows:
                 same = dict(zip(later.layout.columns, self.layout.columns, strict=True))
                 return {same[column]: cell for column, cell in later.cells(row).items()}
-        placed = self.placed(row)
-        return (
-            {column: placed[column.index] for column in self.layout.columns if column.index in placed}
-            if self.layout
-            else {}
-        )
+        placed, columns = self.placed(row), self.layout.columns if self.layout else ()
+        return {column: placed[column.index] for column in columns if column.index in placed}
 
     def placed(self, row: Row) -> dict[int, Amount]:
         """A row's cells by the index of their column."""
@@ -62,7 +55,7 @@ class DatedTable(HeadedTable):
             return dict(enumerate(cells[-width:]))
         if by_position is not None:
             return by_position
-        if len(cells) == len(columns) and not (note_first and _dwarfed(cells)):
+        if len(cells) == len(columns) and not (note_first and abs(cells[-1].number) > 1000):
             return {column.index: cell for column, cell in zip(columns, cells, strict=True)}
         return dict(enumerate(cells, 1)) if len(cells) == width - 1 and columns[0].index == 1 and not note_first else {}
 
@@ -100,10 +93,6 @@ def _places(layout: Layout) -> list[Column]:
 
 def _may_be_note(cell: Amount) -> bool:
     return cell.bare and cell.number < 100
-
-
-def _dwarfed(cells: tuple[Amount, ...]) -> bool:
-    return abs(cells[-1].number) > 1000
 
 
 def _column_edges(rows: list[Row], width: int) -> dict[int, list[float]]:

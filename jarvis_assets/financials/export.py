@@ -2,12 +2,22 @@
 
 from collections.abc import Sequence
 
-from jarvis_assets.financials.grids import Grid, Value, guided_unit, history, peers, title_of
-from jarvis_assets.financials.records import Dated, Financials, Ratio, Unit
+from jarvis_assets.core.records import Record
+from jarvis_assets.financials.grids import Grid, Value, guided_unit, history, name_of, peers, title_of
+from jarvis_assets.financials.records import Figure, Financials, Guidance, OneOff, Ratio, Segment, Unit
 from jarvis_assets.financials.wording import label
 from jarvis_assets.reporting.workbook import Cell, Sheet, to_xlsx
 
 _WHEN = ("company", "period_start", "period_end")
+_LISTINGS = {
+    "figures": (*_WHEN, "metric", "value", "unit", "file", "page", "line", "checks", "earlier", "ocr"),
+    "ratios": (*_WHEN, "metric", "value", "unit", "formula", "inputs"),
+    "segments": (*_WHEN, "axis", "name", "revenue", "operating_profit", "gross_margin", "unit", "file", "page"),
+    "one_offs": (*_WHEN, "name", "value", "unit", "file", "page"),
+    "measures": (*_WHEN, "name", "value", "unit", "file", "page", "line"),
+    "guidance": (*_WHEN, "name", "low", "high", "unit", "file", "page", "line"),
+    "doubts": ("file", "metric", "period_end", "page", "reason"),
+}
 
 
 def to_workbook(financials: Financials, ratios: Sequence[Ratio], language: str) -> bytes:
@@ -16,12 +26,11 @@ def to_workbook(financials: Financials, ratios: Sequence[Ratio], language: str) 
     sheets = [_grid_sheet(company, history(company, values), language) for company in companies]
     if len(companies) > 1:
         sheets.append(_grid_sheet(label("peers", language), peers(values), language, by_company=True))
-    listings = _listings(financials, ratios, language)
-    sheets += [
-        Sheet(label(name, language), [label(column, language) for column in columns], rows)
-        for name, (columns, rows) in listings.items()
-        if rows or name == "figures"
-    ]
+    for name, columns in _LISTINGS.items():
+        items = ratios if name == "ratios" else getattr(financials, name)
+        if items or name == "figures":
+            rows = [[_cell(item, column, language) for column in columns] for item in items]
+            sheets.append(Sheet(label(name, language), [label(column, language) for column in columns], rows))
     return to_xlsx(sheets)
 
 
@@ -46,77 +55,26 @@ def _grid_sheet(name: str, grid: Grid, language: str, by_company: bool = False) 
     return Sheet(name, [label("metric", language), label("unit", language), *columns], rows)
 
 
-def _when(item: Dated) -> list[Cell]:
-    return [item.company, str(item.period_start or ""), str(item.period_end)]
-
-
-def _listings(
-    financials: Financials, ratios: Sequence[Ratio], language: str
-) -> dict[str, tuple[Sequence[str], list[list[Cell]]]]:
-    figures = [
-        [
-            *_when(figure),
-            title_of(figure.metric, language),
-            figure.value,
-            unit_of(figure),
-            figure.file,
-            figure.page,
-            " - ".join(f"{term.value:f} ({term.name}, {term.file} p. {term.page})" for term in figure.derived_from)
-            or figure.line,
-            "; ".join(figure.checks),
-            "; ".join(f"{old.value:f}" for old in figure.earlier),
-            "OCR" if figure.from_ocr else "",
-        ]
-        for figure in financials.figures
-    ]
-    derived = [
-        [
-            *_when(ratio),
-            title_of(ratio.name, language),
-            ratio.value,
-            unit_of(ratio),
-            ratio.formula,
-            "; ".join(f"{term.name} = {term.value:f}" for term in ratio.inputs),
-        ]
-        for ratio in ratios
-    ]
-    segments = [
-        [
-            *_when(part),
-            part.axis,
-            part.name,
-            part.revenue,
-            part.operating_profit,
-            part.gross_margin_pct,
-            part.currency,
-            part.file,
-            part.page,
-        ]
-        for part in financials.segments
-    ]
-    one_offs = [
-        [*_when(item), item.name, item.value, item.currency, item.file, item.page] for item in financials.one_offs
-    ]
-    measures = [
-        [*_when(each), each.name, each.value, each.unit, each.file, each.page, each.line]
-        for each in financials.measures
-    ]
-    guidance = [
-        [*_when(each), each.name, each.low, each.high, guided_unit(each, language), each.file, each.page, each.line]
-        for each in financials.guidance
-    ]
-    doubts: list[list[Cell]] = [
-        [doubt.file, doubt.metric, str(doubt.period_end or ""), doubt.page, doubt.reason] for doubt in financials.doubts
-    ]
-    return {
-        "figures": ((*_WHEN, "metric", "value", "unit", "file", "page", "line", "checks", "earlier", "ocr"), figures),
-        "ratios": ((*_WHEN, "metric", "value", "unit", "formula", "inputs"), derived),
-        "segments": (
-            (*_WHEN, "axis", "name", "revenue", "operating_profit", "gross_margin", "unit", "file", "page"),
-            segments,
-        ),
-        "one_offs": ((*_WHEN, "name", "value", "unit", "file", "page"), one_offs),
-        "measures": ((*_WHEN, "name", "value", "unit", "file", "page", "line"), measures),
-        "guidance": ((*_WHEN, "name", "low", "high", "unit", "file", "page", "line"), guidance),
-        "doubts": (("file", "metric", "period_end", "page", "reason"), doubts),
-    }
+def _cell(item: Record, column: str, language: str) -> Cell:
+    match item, column:
+        case Figure() | Ratio(), "metric":
+            return title_of(name_of(item), language)
+        case Figure() | Ratio(), "unit":
+            return unit_of(item)
+        case Guidance(), "unit":
+            return guided_unit(item, language)
+        case Segment() | OneOff(), "unit":
+            return item.currency
+        case Segment(), "gross_margin":
+            return item.gross_margin_pct
+        case Figure(), "line" if item.derived_from:
+            return " - ".join(f"{term.value:f} ({term.name}, {term.file} p. {term.page})" for term in item.derived_from)
+        case Figure(), "checks":
+            return "; ".join(item.checks)
+        case Figure(), "earlier":
+            return "; ".join(f"{old.value:f}" for old in item.earlier)
+        case Figure(), "ocr":
+            return "OCR" if item.from_ocr else ""
+        case Ratio(), "inputs":
+            return "; ".join(f"{term.name} = {term.value:f}" for term in item.inputs)
+    return str(getattr(item, column) or "") if column.startswith("period_") else getattr(item, column)

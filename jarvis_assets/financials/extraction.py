@@ -154,7 +154,7 @@ def _absences(figures: list[Figure], disputed: list[Doubt], readings: list[Readi
 def _cause(reading: Reading, metric: str, filing: Filing) -> str:
     if reading.table.layout is None:
         return "no_columns"
-    if not reading.table.cells(reading.rows[metric].row):
+    if not reading.cells(metric):
         return "blank_cell"
     if not reading.figures and reading.table.power is not None and not (reading.table.currency or filing.currency):
         return "no_currency"

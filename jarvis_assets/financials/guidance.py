@@ -3,13 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date
 from decimal import Decimal
 
 from jarvis_assets.core.quantities import PERCENT, Quantity, plain_number
 from jarvis_assets.core.text import IDEOGRAPH
 from jarvis_assets.documents.document import Document, Page
-from jarvis_assets.financials.fiscal import FiscalCalendar
 from jarvis_assets.financials.metrics import catalogue
 from jarvis_assets.financials.prose import Sentence, operations, quantities_in, says, sentences_with, years_in
 from jarvis_assets.financials.records import Filing, Guidance, Unit
@@ -67,7 +65,7 @@ def _statements(page: Page) -> Iterator[tuple[Sentence, str]]:
 
 def _guided(sentence: Sentence, lead: str, setting: Setting) -> Iterator[Guidance]:
     text, words = sentence.text, operations()
-    if not (period := _period(f"{lead} {text}", setting.calendar)) or not says(words.forward, f"{lead} {text}"):
+    if not (period := _period(f"{lead} {text}", setting)) or not says(words.forward, f"{lead} {text}"):
         return
     if says(words.not_guidance, text) or says(words.others, text):
         return
@@ -81,12 +79,12 @@ def _guided(sentence: Sentence, lead: str, setting: Setting) -> Iterator[Guidanc
             known = not qualifier and (key in catalogue().metrics or key in catalogue().ratios)
             if amounts := _amounts(key, *stated):
                 name = {"metric": key if known else None, "name": (qualifier[0] if qualifier else "") + subject[0]}
-                dates = {"period_start": period[0], "period_end": period[1]}
-                yield Guidance.model_validate(sentence.printed(setting.filing) | name | dates | amounts)
+                yield Guidance.model_validate(sentence.printed(setting.filing) | name | period | amounts)
 
 
-def _period(text: str, calendar: FiscalCalendar) -> tuple[date, date] | None:
+def _period(text: str, setting: Setting) -> dict[str, object] | None:
     """The one year that it names, or a quarter of that year."""
+    calendar = setting.calendar
     years = set(years_in(re.sub(r"(?i)(?:compared (?:to|with)|versus|over|[较比])[a-z ]{0,12}20\d\d", "", text)))
     if not years and calendar.months not in (None, 12) and says(_WHOLE_YEAR, text):
         years = {calendar.year_name + 1}
@@ -95,7 +93,7 @@ def _period(text: str, calendar: FiscalCalendar) -> tuple[date, date] | None:
         return None
     number = _ORDINALS.index("".join(filter(None, quarter.groups())).lower()) // 3 + 1 if quarter else 4
     end = calendar.earlier(calendar.year_end(years.pop()), 12 - 3 * number)
-    return (calendar.start(end, 3 if quarter else 12), end) if (end - calendar.period_end).days > 31 else None
+    return setting.period(end, 3 if quarter else 12) if (end - calendar.period_end).days > 31 else None
 
 
 def _stated(text: str, filing: Filing) -> tuple[str, Quantity, Quantity] | None:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date
 from decimal import Decimal
 from functools import cache
+from typing import Any
 
 from jarvis_assets.core.quantities import PERCENT, plain_number
 from jarvis_assets.core.text import HAN, IDEOGRAPH
@@ -12,12 +12,15 @@ from jarvis_assets.documents.blocks import Row
 from jarvis_assets.documents.document import Document
 from jarvis_assets.documents.tables.amounts import POWERS
 from jarvis_assets.documents.tables.headings import currency_of, power_of
+from jarvis_assets.financials.columns import Column
 from jarvis_assets.financials.currencies import bare_dollar
 from jarvis_assets.financials.dated import DatedTable
 from jarvis_assets.financials.prose import Sentence, operations, quantities_in, says, sentences_with, years_in
 from jarvis_assets.financials.records import Measure
 from jarvis_assets.financials.statements import Setting
 
+_Unit = tuple[str, int, str | None]
+"""Its word, its scale and its currency."""
 _DIGIT = re.compile(r"\d")
 _LINK = re.compile(
     r"(?i)(?:\s|\([^()]*\)|金额|总额|合计|总计|本年|约|为|达到?|人民币"
@@ -63,13 +66,10 @@ def _names() -> re.Pattern[str]:
     return re.compile("|".join(f"(?P<{kind}>{words.name})" for kind, words in operations().measures.items()), re.I)
 
 
-def _measure(
-    kind: str, setting: Setting, day: date | None = None, months: int | None = None, /, **facts: object
-) -> Measure:
-    calendar = setting.calendar
-    end = day or calendar.period_end
-    start = None if operations().measures[kind].at_date else calendar.start(end, months or calendar.months or 12)
-    return Measure.model_validate({"kind": kind, "period_start": start, "period_end": end} | facts)
+def _measure(kind: str, setting: Setting, column: Column | None = None, /, **facts: Any) -> Measure:
+    end = column.end if column else setting.calendar.period_end
+    months = (column and column.months) or setting.calendar.months
+    return Measure(kind=kind, **setting.period(end, None if operations().measures[kind].at_date else months), **facts)
 
 
 def _unit(text: str) -> tuple[str, int] | None:
@@ -88,38 +88,19 @@ def _in_table(table: DatedTable, setting: Setting) -> Iterator[Measure]:
         if row.above:
             product = row.above[-1].text if len(row.above[-1].text) < 16 and HAN.match(row.above[-1].text) else ""
         named = _names().search(row.caption)
-        if (
-            named
-            and not says(_NOT_THE_MEASURE, row.caption)
-            and (unit := _row_unit(str(named.lastgroup), row, named, table, setting))
-        ):
-            kind, (word, power, currency) = str(named.lastgroup), unit
-            for column, cell in table.cells(row).items():
-                if (
-                    cell.value
-                    and not cell.percent
-                    and column.restated is not False
-                    and (column.months or operations().measures[kind].at_date)
-                ):
-                    amount = {"value": f"{cell.value.scaleb(power):f}", "step": f"{cell.step.scaleb(power):f}"}
-                    name = f"{product} {row.caption[: named.end()]}".strip()
-                    yield _measure(
-                        kind,
-                        setting,
-                        column.end,
-                        column.months,
-                        name=name,
-                        unit=word,
-                        currency=currency,
-                        **amount,
-                        **setting.printed(row),
-                    )
+        if not named or says(_NOT_THE_MEASURE, row.caption) or not (unit := _row_unit(row, named, table, setting)):
+            continue
+        kind, (word, power, currency) = str(named.lastgroup), unit
+        facts = {"name": f"{product} {row.caption[: named.end()]}".strip(), "unit": word, "currency": currency}
+        for column, cell in table.cells(row).items():
+            dated = column.months or operations().measures[kind].at_date
+            if dated and cell.value and not cell.percent and column.restated is not False:
+                yield _measure(kind, setting, column, **facts, **cell.sized(power), **setting.printed(row))
 
 
-def _row_unit(
-    kind: str, row: Row, named: re.Match[str], table: DatedTable, setting: Setting
-) -> tuple[str, int, str | None] | None:
-    words, rest = operations().measures[kind], row.caption[named.end() :]
+def _row_unit(row: Row, named: re.Match[str], table: DatedTable, setting: Setting) -> _Unit | None:
+    kind, rest = str(named.lastgroup), row.caption[named.end() :]
+    words = operations().measures[kind]
     own = power_of(rest.strip())
     if unit := _unit(rest):
         return *unit, None
@@ -143,16 +124,8 @@ def _volumes_by_product(table: DatedTable, setting: Setting) -> Iterator[Measure
             kinds = (("production", "生产量"), ("volume", "销售量"), ("stock", "库存量"))
             for (kind, name), cell, growth in zip(kinds, row.amounts[:3], row.amounts[3:], strict=True):
                 if cell.value:
-                    amount = {"value": f"{cell.value.scaleb(unit[1]):f}", "step": f"{cell.step.scaleb(unit[1]):f}"}
-                    yield _measure(
-                        kind,
-                        setting,
-                        name=f"{product} {name}",
-                        unit=unit[0],
-                        growth_pct=growth.value,
-                        **amount,
-                        **setting.printed(row),
-                    )
+                    facts = {"name": f"{product} {name}", "unit": unit[0], "growth_pct": growth.value}
+                    yield _measure(kind, setting, **facts, **cell.sized(unit[1]), **setting.printed(row))
 
 
 def _is_of_this_period(before: str, sentence: str, setting: Setting) -> bool:

@@ -17,6 +17,7 @@ Item = TypeVar("Item", bound=Printed)
 DEADLINE_DAYS = {12: 120, 6: 92}
 QUARTERLY_DEADLINE_DAYS = 45
 """The longest that the exchanges allow for a report, taken as the date of one that bears none."""
+_LISTED = ("segments", "one_offs", "lines", "measures", "guidance")
 _LEGAL_FORM = re.compile(
     r"(?i)^the |\b(?:inc|corp|corporation|company|co|ltd|limited|plc|llc|incorporated)\b|(?:股份)?有限(?:责任)?公司"
 )
@@ -47,11 +48,7 @@ def merge(parts: Iterable[Financials], as_of: date | None = None) -> Financials:
         filings=tuple(part.filings[0] for part in current),
         figures=tuple(figures),
         parent_figures=tuple(parents),
-        segments=_from_last_file([part.segments for part in current]),
-        one_offs=_from_last_file([part.one_offs for part in current]),
-        lines=_from_last_file([part.lines for part in current]),
-        measures=_from_last_file([part.measures for part in current]),
-        guidance=_from_last_file([part.guidance for part in current]),
+        **{kind: _from_last_file([getattr(part, kind) for part in current]) for kind in _LISTED},
         doubts=(*late, *(doubt for part in current for doubt in part.doubts), *conflicts),
     )
 
@@ -59,7 +56,7 @@ def merge(parts: Iterable[Financials], as_of: date | None = None) -> Financials:
 def renamed(part: Financials, company: str) -> Financials:
     if part.filings[0].company == company:
         return part
-    kinds = ("filings", "figures", "parent_figures", "segments", "one_offs", "lines", "measures", "guidance")
+    kinds = ("filings", "figures", "parent_figures", *_LISTED)
     return part.model_copy(
         update={
             kind: tuple(item.model_copy(update={"company": company}) for item in getattr(part, kind)) for kind in kinds
@@ -97,15 +94,8 @@ def _latest(found: Sequence[tuple[Figure, Filing]]) -> tuple[list[Figure], list[
                 )
             else:
                 figures.append(_with_history([figure for figure, _ in versions]))
-    return sorted(
-        figures,
-        key=lambda figure: (
-            figure.company,
-            figure.metric,
-            -figure.period_end.toordinal(),
-            -(figure.months or 0),
-        ),
-    ), doubts
+    figures.sort(key=lambda each: (each.company, each.metric, -each.period_end.toordinal(), -(each.months or 0)))
+    return figures, doubts
 
 
 def _when(version: tuple[Figure, Filing]) -> date:

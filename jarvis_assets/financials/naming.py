@@ -9,7 +9,7 @@ from jarvis_assets.core.text import HAN
 from jarvis_assets.documents.blocks import Row
 from jarvis_assets.documents.tables.headed import HeadedTable
 from jarvis_assets.financials.captions import LONGEST_CAPTION, cleaned, full_caption, metric_named
-from jarvis_assets.financials.choosing import INFERRED, MINORITY, TOTAL, UNPROVEN, NamedRow, chosen
+from jarvis_assets.financials.choosing import INFERRED, MINORITY, TOTAL, UNPROVEN, NamedRow, chosen, inferred
 from jarvis_assets.financials.dated import DatedTable
 from jarvis_assets.financials.per_share import per_share_rows
 
@@ -31,8 +31,8 @@ _BANK_REVENUE = re.compile(
 def named_rows(table: DatedTable) -> dict[str, NamedRow]:
     """For each metric, the row that makes the statement add up, or else the first with its most preferred caption."""
     per_share = list(per_share_rows(table))
-    taken = {id(named.row) for named in per_share}
-    found = [named for named in _captioned(table) if id(named.row) not in taken]
+    taken = {named.row for named in per_share}
+    found = [named for named in _captioned(table) if named.row not in taken]
     found = _with_attribution(_as_a_bank(found, table), table)
     kinds = {named.metric for named in found} | {table.title and table.title.statement}
     found += _activity_totals(table) if kinds & {"cash_flow", "net_change_in_cash"} else ()
@@ -126,7 +126,7 @@ def _section_total(row: Row, section: str, members: list[Row], following: Row | 
 
 def _as_a_bank(found: list[NamedRow], table: HeadedTable) -> list[NamedRow]:
     """A bank's "total operating income" is its revenue, as is the "total income" of a fund's revenues."""
-    early = {named.metric for named in found if any(named.row is row for row in table.rows[:12])}
+    early = {named.metric for named in found if named.row in table.rows[:12]}
     if early & {"revenue", "gross_profit"}:
         return found
     if "net_interest_income" in early:
@@ -138,8 +138,8 @@ def _as_a_bank(found: list[NamedRow], table: HeadedTable) -> list[NamedRow]:
     else:
         headed = any(line.text.lower().startswith("revenue") for line in table.above[-4:])
         totals = [row for row in table.rows[:12] if headed and cleaned(row.caption) == "totalincome"]
-    others = [named for named in found if all(named.row is not row for row in totals)]
-    return others + [NamedRow("revenue", INFERRED, row, row.caption, row.start) for row in totals[:1]]
+    others = [named for named in found if named.row not in totals]
+    return others + [inferred("revenue", row) for row in totals[:1]]
 
 
 def _activity_totals(table: HeadedTable) -> Iterator[NamedRow]:
@@ -149,7 +149,7 @@ def _activity_totals(table: HeadedTable) -> Iterator[NamedRow]:
         metric = _activity(row) or metric
         if metric and TOTAL.fullmatch(cleaned(row.caption)):
             closes = following and _activity(following) not in (None, metric)
-            yield NamedRow(metric, INFERRED if closes else UNPROVEN, row, row.caption, row.start)
+            yield inferred(metric, row, INFERRED if closes else UNPROVEN)
 
 
 def _activity(row: Row) -> str | None:
@@ -167,8 +167,8 @@ def _uncaptioned_assets(table: DatedTable) -> Iterator[NamedRow]:
                 continue
             for later in table.rows[index + 2 :]:
                 if _amounts(table, later) == amounts:
-                    yield NamedRow("total_assets", INFERRED, row, row.caption, row.start)
-                    yield NamedRow("liabilities_and_equity", INFERRED, later, later.caption, later.start)
+                    yield inferred("total_assets", row)
+                    yield inferred("liabilities_and_equity", later)
                     return
 
 
@@ -178,7 +178,6 @@ def _amounts(table: DatedTable, row: Row) -> list[Decimal]:
 
 def _with_attribution(found: list[NamedRow], table: HeadedTable) -> list[NamedRow]:
     """Plain "net income" and "shareholders' equity" are the parent's or everyone's, as the minority's row shows."""
-    place = {id(row): index for index, row in enumerate(table.rows)}
     minority = [
         index
         for index, row in enumerate(table.rows)
@@ -189,7 +188,7 @@ def _with_attribution(found: list[NamedRow], table: HeadedTable) -> list[NamedRo
     metrics = {named.metric for named in found}
     result = []
     for named in found:
-        index, caption = place[id(named.row)], cleaned(named.caption)
+        index, caption = table.rows.index(named.row), cleaned(named.caption)
         if named.metric == "net_profit" and "net_income" not in metrics and minority and index == minority[0] + 1:
             named = replace(named, metric="net_income")
         elif (

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from typing import Any
 
-from jarvis_assets.documents.blocks import Row
+from jarvis_assets.documents.blocks import Amount, Row
 from jarvis_assets.documents.tables.headed import Scope
 from jarvis_assets.financials.captions import full_caption
 from jarvis_assets.financials.classifying import Reading
+from jarvis_assets.financials.columns import Column
 from jarvis_assets.financials.dated import DatedTable
 from jarvis_assets.financials.records import OneOff
 from jarvis_assets.financials.statements import Setting, costs_are_negative
@@ -48,18 +50,11 @@ def _listed(table: DatedTable, setting: Setting) -> Iterator[OneOff]:
         name, start = _listed_name(row)
         if _CHINESE_END.search(name[:12]) or name.startswith("减"):
             return
-        values = {(setting.start_of(column), column.end): cell.value for column, cell in table.cells(row).items()}
+        cells = table.cells(row)
         # An interim report has one column, headed only 金额.
-        if (
-            not table.layout
-            and len(row.amounts) == 1
-            and calendar.months
-            and all(len(other.amounts) == 1 for other in table.rows)
-        ):
-            values = {(calendar.start(calendar.period_end, calendar.months), calendar.period_end): row.amounts[0].value}
-        for (first, last), value in values.items():
-            if value and first:
-                yield _one_off(table, row, start, setting, name=name, value=value, period_start=first, period_end=last)
+        if not table.layout and all(len(other.amounts) == 1 for other in table.rows):
+            cells = {Column(0, calendar.period_end, calendar.months): row.amounts[0]}
+        yield from _one_offs(table, setting.printed(row, start) | {"name": name}, cells, 1, setting)
 
 
 def _listed_name(row: Row) -> tuple[str, int]:
@@ -72,23 +67,17 @@ def _listed_name(row: Row) -> tuple[str, int]:
 
 def _unusual_lines(income: Reading, setting: Setting) -> Iterator[OneOff]:
     last = income.rows.get("pretax_profit") or income.rows.get("net_profit") or income.rows.get("net_income")
-    named = {id(named.row) for named in income.rows.values()}
+    named = {named.row for named in income.rows.values()}
     for row in income.table.rows:
         if last and row is last.row:
             return
         name, start = full_caption(row)
+        if row in named or not _UNUSUAL.search(name.lower()) or re.search("(?i)excluding|before|^total", name):
+            continue
         own = {column: cell for column, cell in income.table.cells(row).items() if column.scope is not Scope.PARENT}
-        cells = {column: cell.value for column, cell in own.items() if cell.value and column.months}
-        if (
-            cells
-            and id(row) not in named
-            and _UNUSUAL.search(name.lower())
-            and not re.search("(?i)excluding|before|^total", name)
-        ):
-            sign = _effect(name.lower(), max(cells.values(), key=abs), costs_are_negative(income))
-            for column, value in cells.items():
-                dates = {"period_start": setting.start_of(column), "period_end": column.end}
-                yield _one_off(income.table, row, start, setting, name=name, value=value * sign, **dates)
+        largest = max((cell.number for column, cell in own.items() if column.months), key=abs, default=Decimal(0))
+        sign = _effect(name.lower(), largest, costs_are_negative(income))
+        yield from _one_offs(income.table, setting.printed(row, start) | {"name": name}, own, sign, setting)
 
 
 def _effect(caption: str, largest: Decimal, costs_negative: bool) -> int:
@@ -103,9 +92,11 @@ def _effect(caption: str, largest: Decimal, costs_negative: bool) -> int:
     return 1 if costs_negative else -1
 
 
-def _one_off(table: DatedTable, row: Row, start: int, setting: Setting, value: Decimal, **facts: object) -> OneOff:
-    amount = {
-        "value": Decimal(f"{value.scaleb(setting.power_in(table)):f}"),
-        "currency": table.currency or setting.currency,
-    }
-    return OneOff.model_validate(setting.printed(row, start) | amount | facts)
+def _one_offs(
+    table: DatedTable, row: dict[str, Any], cells: dict[Column, Amount], sign: int, setting: Setting
+) -> Iterator[OneOff]:
+    currency = table.currency or setting.currency
+    for column, cell in cells.items():
+        if cell.value and column.months:
+            value = sign * cell.scaled(setting.power_in(table))
+            yield OneOff(**row, **setting.period(column.end, column.months), value=value, currency=currency)

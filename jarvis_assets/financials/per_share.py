@@ -80,11 +80,8 @@ def per_share_rows(table: DatedTable) -> Iterator[NamedRow]:
         if _SHARE_COUNT.search(caption) or re.search("扣除|扣非", wrapped):
             context = _Context()
         stated = bool(_PER_SHARE.search(caption) and _EARNINGS.search(caption)) and not _SHARE_COUNT.search(caption)
-        if (
-            not (stated or context.earnings)
-            or _OTHER_PER_SHARE.search(caption + wrapped * stated)
-            or not _is_per_share_sized(row, table)
-        ):
+        is_earnings = (stated or context.earnings) and not _OTHER_PER_SHARE.search(caption + wrapped * stated)
+        if not (is_earnings and _is_per_share_sized(row, table)):
             continue
         own = _part(caption)
         summed = bool(TOTAL.fullmatch(caption)) or caption.startswith("total")
@@ -131,7 +128,7 @@ def _is_per_share_sized(row: Row, table: DatedTable) -> bool:
 
 def in_cents(row: Row, table: HeadedTable) -> bool | None:
     """None if nothing says. By the nearest word on the unit, in the row, just above it or in the heading."""
-    at = next(at for at, other in enumerate(table.rows) if other is row)
+    at = table.rows.index(row)
     block = [line for each in table.rows[max(0, at - 6) : at + 1] for line in (*each.above[-8:], each)]
     for line in reversed(block):
         if _CENTS.search(re.sub("(?i)per cent", "", line.text)):

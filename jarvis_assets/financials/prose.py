@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from typing import Any
 
 from jarvis_assets.core.datafiles import DataFile, load_shipped
 from jarvis_assets.core.quantities import Quantity, find_quantities
@@ -55,9 +56,8 @@ class Sentence:
     def text(self) -> str:
         return _CHINESE_GAP.sub("", " ".join(folded(self.page.text[self.start : self.end]).split()))
 
-    def printed(self, filing: Filing) -> dict[str, object]:
-        place = {"page": self.page.number, "start": self.start, "end": self.end, "from_ocr": self.page.from_ocr}
-        return {"company": filing.company, "file": filing.file, "line": self.page.text[self.start : self.end], **place}
+    def printed(self, filing: Filing) -> dict[str, Any]:
+        return filing.at(self.page, self.start, self.end)
 
 
 def sentences_with(cues: Sequence[str], page: Page) -> Iterator[Sentence]:

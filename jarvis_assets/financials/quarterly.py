@@ -35,13 +35,8 @@ def _quarters(row: Row, order: list[int], years: list[Figure], power: int, setti
         cells = next((run for run in runs if _add_up(run, year, power)), ())
         for number, cell in zip(order, cells, strict=False):
             end = setting.calendar.earlier(year.period_end, 12 - 3 * number)
-            amount = {
-                "value": Decimal(f"{cell.number.scaleb(power):f}"),
-                "step": Decimal(f"{cell.step.scaleb(power):f}"),
-            }
-            dates = {"period_start": setting.calendar.start(end, 3), "period_end": end}
-            history = {"checks": (SUM_CHECK,), "earlier": ()}
-            yield year.model_copy(update=setting.printed(row, start) | amount | dates | history)
+            place = setting.printed(row, start) | setting.period(end, 3)
+            yield year.model_copy(update=place | cell.sized(power) | {"checks": (SUM_CHECK,), "earlier": ()})
 
 
 def _add_up(cells: tuple[Amount, ...], year: Figure, power: int) -> bool:

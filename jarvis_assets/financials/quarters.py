@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from itertools import permutations
 
 from jarvis_assets.financials.fiscal import near
-from jarvis_assets.financials.records import Figure, RatioInput, Unit
+from jarvis_assets.financials.records import Figure, Unit
 
 _DAY = timedelta(days=1)
 
@@ -41,8 +41,6 @@ def _left_over(longer: Figure, shorter: Figure) -> tuple[date, date] | None:
 
 
 def _difference(longer: Figure, shorter: Figure, start: date, end: date) -> Figure:
-    fields = RatioInput.model_fields.keys() - {"name"}
-    terms = (RatioInput(name=f"{each.months}m", **each.model_dump(include=fields)) for each in (longer, shorter))
     return longer.model_copy(
         update={
             "period_start": start,
@@ -52,6 +50,6 @@ def _difference(longer: Figure, shorter: Figure, start: date, end: date) -> Figu
             "from_ocr": longer.from_ocr or shorter.from_ocr,
             "earlier": (),
             "checks": (),
-            "derived_from": tuple(terms),
+            "derived_from": tuple(each.as_input(f"{each.months}m") for each in (longer, shorter)),
         }
     )

@@ -8,7 +8,7 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from jarvis_assets.financials.fiscal import months_before, near
 from jarvis_assets.financials.metrics import catalogue
-from jarvis_assets.financials.records import Figure, Ratio, RatioInput, Unit
+from jarvis_assets.financials.records import Figure, Ratio, Unit
 
 PRIOR = "prior_"
 GROWTH = "_growth"
@@ -109,7 +109,6 @@ def _ratio(name: str, formula: str, unit: Unit, period: Period, inputs: Inputs, 
         )
     else:
         value = (value * 100 if unit is Unit.PERCENT else value).quantize(PLACES, ROUND_HALF_UP)
-    fields = ("metric", "period_start", "period_end", "value", "file", "page")
     return Ratio(
         company=period[0],
         period_start=period[1],
@@ -119,8 +118,5 @@ def _ratio(name: str, formula: str, unit: Unit, period: Period, inputs: Inputs, 
         unit=unit,
         currency=next(iter(inputs.values())).currency if unit is Unit.MONEY else None,
         formula=formula,
-        inputs=tuple(
-            RatioInput(name=term, **{field: getattr(figure, field) for field in fields})
-            for term, figure in inputs.items()
-        ),
+        inputs=tuple(figure.as_input(term) for term, figure in inputs.items()),
     )

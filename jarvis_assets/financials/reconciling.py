@@ -62,10 +62,9 @@ def _belied(reading: Reading, unread: Reading, known: dict[Key, Figure]) -> bool
     if reading.of_parent or reading.primary or sum(key_of(figure) in known for figure in reading.figures) > 1:
         return False
     printed = [
-        {abs(cell.number) for cell in reading.table.cells(named.row).values()}
+        {abs(cell.number) for cell in reading.cells(metric).values()}
         & {abs(cell.number) for cell in unread.rows[metric].row.amounts}
-        for metric, named in reading.rows.items()
-        if metric in unread.rows
+        for metric in reading.rows.keys() & unread.rows.keys()
     ]
     return unread.primary and not all(printed)
 

@@ -3,8 +3,10 @@
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
+from typing import Any
 
 from jarvis_assets.core.records import Record
+from jarvis_assets.documents.document import Page
 from jarvis_assets.documents.tables.headed import Scope
 
 
@@ -88,6 +90,9 @@ class Figure(Printed):
 
     def as_earlier(self) -> EarlierValue:
         return EarlierValue(**{name: getattr(self, name) for name in EarlierValue.model_fields})
+
+    def as_input(self, name: str) -> RatioInput:
+        return RatioInput(name=name, **self.model_dump(include=set(RatioInput.model_fields)))
 
 
 class Segment(Printed):
@@ -200,6 +205,11 @@ class Filing(Record):
     """The company's own name for the year of an annual report."""
     filed: date | None = None
     """The day it was signed or filed, if it says."""
+
+    def at(self, page: Page, start: int, end: int) -> dict[str, Any]:
+        """The fields of `Printed` for a span of one of its pages."""
+        place = {"page": page.number, "start": start, "end": end, "from_ocr": page.from_ocr}
+        return {"company": self.company, "file": self.file, "line": page.text[start:end], **place}
 
 
 class Financials(Record):

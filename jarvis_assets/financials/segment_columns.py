@@ -33,10 +33,8 @@ def revenue_by_column(
                 each for each in revenues if abs(total.number.scaleb(power) - each.value) < total.step.scaleb(power)
             ]
             if adds_up and len(whole) == 1 and (names := _names(table, len(parts))):
-                amounts = {
-                    name: Decimal(f"{part.number.scaleb(power):f}") for name, part in zip(names, parts, strict=True)
-                }
-                yield row, whole[0], {name: amount for name, amount in amounts.items() if amount}
+                named = zip(names, parts, strict=True)
+                yield row, whole[0], {name: part.scaled(power) for name, part in named if part.value}
 
 
 def _names(table: DatedTable, count: int) -> list[str]:
@@ -48,13 +46,8 @@ def _names(table: DatedTable, count: int) -> list[str]:
         pieces = text.split("|") if "|" in text else text.split() if HAN.search(text) else _NEW_NAME.split(text)
         names = [name for piece in pieces if (name := " ".join(piece.split()))][:-1]
         # A line above may hold the first words of these names, or further names, so the heading must start here.
-        opens = (
-            first == 0
-            or not lines[first - 1]
-            or lines[first - 1].endswith((".", ":", "。"))
-            or "|" in text
-            or HAN.search(text)
-        )
+        before = lines[first - 1] if first else ""
+        opens = not before or before.endswith((".", ":", "。")) or "|" in text or HAN.search(text)
         if len(names) >= count:
             plain = not any(re.search(r"(?i)\d|quarter|total|季度", name) for name in names)
             return names if len(set(names)) == len(names) == count and opens and plain else []

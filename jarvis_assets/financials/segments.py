@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jarvis_assets.core.text import HAN
 from jarvis_assets.documents.blocks import Amount, Row
@@ -88,32 +88,20 @@ def _templated(
         name = _chinese_name(row)
         scale = Decimal(1).scaleb(setting.power_in(table))
         values = [cell.value for cell in row.amounts] + [None] * 5
-        if (
-            not name
-            or _SUBTOTAL.search(name)
-            or not values[0]
-            or not totals[0]
-            or values[0] * scale > totals[0] * Decimal("1.3")
-        ):
+        revenue = row.amounts[0].number * scale
+        if not (name and revenue and totals[0]) or _SUBTOTAL.search(name) or revenue > totals[0] * Decimal("1.3"):
             continue
-        revenue = values[0] * scale
         facts: list[tuple[int, dict[str, object]]] = []
         if _is_percent_of(values[1], revenue, totals[0]):
             facts.append((0, {"revenue": revenue}))
             if values[2] and _is_percent_of(values[3], values[2] * scale, totals[1]):
                 facts.append((1, {"revenue": values[2] * scale}))
-        elif values[1] is not None and _is_percent_of(values[2], values[0] - values[1], values[0]):
+        elif values[1] is not None and _is_percent_of(values[2], revenue - values[1] * scale, revenue):
             # The change in margin, last in the row, often wraps onto the next line.
             whole = len(row.amounts) == 6 or (len(row.amounts) == 5 and _WRAPPED_CHANGE.match(row.page.text, row.end))
-            changes: dict[str, object] = {"growth_pct": values[3], "margin_change_points": values[5]} if whole else {}
-            place: dict[str, object] = {
-                "margin_page": row.page.number,
-                "margin_start": row.start,
-                "margin_end": row.end,
-            }
-            facts.append(
-                (0, {"revenue": revenue, "cost": values[1] * scale, "gross_margin_pct": values[2]} | changes | place)
-            )
+            changes = {"growth_pct": values[3], "margin_change_points": values[5]} if whole else {}
+            margin = _margin(row, cost=values[1] * scale, gross_margin_pct=values[2], **changes)
+            facts.append((0, {"revenue": revenue, **margin}))
         for back, fact in facts:
             key = (axis, revenue, back)
             if key in found:
@@ -143,12 +131,8 @@ def _chinese_name(row: Row) -> str:
     """With the lines above that are neither headings nor the end of the last row."""
     parts = [_AXIS.sub("", row.caption)]
     for line in reversed(row.above[-3:]):
-        if (
-            _AXIS.search(line.text)
-            or _COLUMN_WORDS.search(line.text)
-            or len(line.text) > 16
-            or line.page is not row.page
-        ):
+        heads = _AXIS.search(line.text) or _COLUMN_WORDS.search(line.text)
+        if heads or len(line.text) > 16 or line.page is not row.page:
             break
         parts.insert(0, line.text)
     name = "".join(parts).strip(" |")
@@ -169,11 +153,13 @@ def _revenue_in(column: Column, revenues: list[Figure]) -> Decimal | None:
     )
 
 
-def _segment(table: DatedTable, row: Row, column: Column, setting: Setting, **facts: object) -> Segment:
-    dates = {"period_start": setting.start_of(column), "period_end": column.end}
-    return Segment.model_validate(
-        setting.printed(row) | dates | {"currency": table.currency or setting.currency} | facts
-    )
+def _segment(table: DatedTable, row: Row, column: Column, setting: Setting, **facts: Any) -> Segment:
+    place = setting.printed(row) | setting.period(column.end, column.months)
+    return Segment(**place, currency=table.currency or setting.currency, **facts)
+
+
+def _margin(row: Row, **facts: object) -> dict[str, object]:
+    return {"margin_page": row.page.number, "margin_start": row.start, "margin_end": row.end, **facts}
 
 
 def _summing_to_revenue(
@@ -198,23 +184,12 @@ def _summing_to_revenue(
 def _breakdown(
     table: DatedTable, parts: list[_Part], profits: dict[str, tuple[DatedTable, Row]], setting: Setting, number: int
 ) -> Iterator[Segment]:
-    axis = _axis([part.name for part in parts])
+    group = {"axis": _axis([part.name for part in parts]), "breakdown": number}
     for part in parts:
         for column, cell in part.cells.items():
-            revenue = Decimal(f"{cell.number.scaleb(setting.power_in(table)):f}")
-            profit = _profit(profits.get(part.name), column, setting)
+            revenue, profit = cell.scaled(setting.power_in(table)), _profit(profits.get(part.name), column, setting)
             if revenue or profit:
-                yield _segment(
-                    table,
-                    part.row,
-                    column,
-                    setting,
-                    axis=axis,
-                    breakdown=number,
-                    name=part.name,
-                    revenue=revenue,
-                    **profit,
-                )
+                yield _segment(table, part.row, column, setting, **group, name=part.name, revenue=revenue, **profit)
 
 
 def _revenue_places(row: Row, power: int, revenues: list[Figure]) -> dict[Column, Amount]:
@@ -257,16 +232,9 @@ def _parts(table: DatedTable, index: int, total: dict[Column, Amount]) -> list[_
 def _name(row: Row) -> str:
     """ "Net sales" under "Europe:" is Europe."""
     caption = row.caption if HAN.search(row.caption) else full_caption(row)[0]
-    named = metric_named(caption)
-    if (
-        named
-        and not (row.above and metric_named(row.above[-1].text))
-        and named.metric == "revenue"
-        and row.above
-        and len(row.above[-1].text) < 50
-        and not re.search(r"\d{4}", row.above[-1].text)
-    ):
-        caption = row.above[-1].text
+    named, heading = metric_named(caption), row.above[-1].text if row.above else ""
+    is_name = 0 < len(heading) < 50 and not (metric_named(heading) or re.search(r"\d{4}", heading))
+    caption = heading if named and named.metric == "revenue" and is_name else caption
     return re.sub(r"(?:\s*(?:\([a-z\d]{1,2}\)|[*:|]))+$", "", caption).strip()
 
 
@@ -292,16 +260,8 @@ def _profit(place: tuple[DatedTable, Row] | None, column: Column, setting: Setti
     if place is None:
         return {}
     table, row = place
-    cell = next(
-        (cell for other, cell in table.cells(row).items() if (other.end, other.months) == (column.end, column.months)),
-        None,
-    )
-    if cell is None or cell.value is None or cell.percent:
-        return {}
-    profit = cell.value.scaleb(setting.power_in(table))
-    return {
-        "operating_profit": Decimal(f"{profit:f}"),
-        "margin_page": row.page.number,
-        "margin_start": row.start,
-        "margin_end": row.end,
-    }
+    for other, cell in table.cells(row).items():
+        if (other.end, other.months) == (column.end, column.months):
+            is_amount = cell.value is not None and not cell.percent
+            return _margin(row, operating_profit=cell.scaled(setting.power_in(table))) if is_amount else {}
+    return {}

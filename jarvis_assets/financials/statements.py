@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from typing import Any
 
 from jarvis_assets.documents.blocks import Amount, Row
 from jarvis_assets.documents.tables.headed import Scope
@@ -31,21 +32,11 @@ class Setting:
     power: int
     currency: str | None
 
-    def printed(self, row: Row, start: int | None = None) -> dict[str, object]:
-        """The fields that say where a row stands."""
-        start = row.start if start is None else start
-        return {
-            "company": self.filing.company,
-            "file": self.filing.file,
-            "page": row.page.number,
-            "line": row.page.text[start : row.end],
-            "start": start,
-            "end": row.end,
-            "from_ocr": row.page.from_ocr,
-        }
+    def printed(self, row: Row, start: int | None = None) -> dict[str, Any]:
+        return self.filing.at(row.page, row.start if start is None else start, row.end)
 
-    def start_of(self, column: Column) -> date | None:
-        return self.calendar.start(column.end, column.months) if column.months else None
+    def period(self, end: date, months: int | None) -> dict[str, Any]:
+        return {"period_start": self.calendar.start(end, months) if months else None, "period_end": end}
 
     def power_in(self, table: DatedTable) -> int:
         return self.power if table.power is None else table.power
@@ -84,12 +75,11 @@ def _row_figures(reading: Reading, named: NamedRow, setting: Setting) -> Iterato
         originals = [cells[twin].number * scale * sign for twin in twins if twin.restated is False]
         place = setting.printed(named.row, named.start)
         where = {key: place[key] for key in ("file", "page", "line", "start", "end")}
-        earlier = [EarlierValue(value=old, step=cell.step * scale, **where) for old in originals if old != value]  # type: ignore[arg-type]
+        earlier = [EarlierValue(value=old, step=cell.step * scale, **where) for old in originals if old != value]
         yield Figure(
-            **place,  # type: ignore[arg-type]
+            **place,
+            **setting.period(column.end, None if metric.instant else column.months),
             metric=named.metric,
-            period_start=None if metric.instant else setting.start_of(column),
-            period_end=column.end,
             value=Decimal(f"{abs(value) if metric.sign == 'cost' else value + 0:f}"),
             unit=metric.unit,
             currency=None if metric.unit is Unit.PERCENT else table.currency or setting.currency,
@@ -126,12 +116,8 @@ def own_power(named: NamedRow) -> int | None:
 
 def costs_are_negative(reading: Reading) -> bool:
     """Whether the statement prints what it subtracts in brackets."""
-    costs = [
-        sum(cell.number for cell in reading.table.cells(named.row).values())
-        for name, named in reading.rows.items()
-        if catalogue().metrics[name].sign == "cost" and name != "interest_expense"
-    ]
-    return sum(costs) < 0
+    costs = (name for name in reading.rows if catalogue().metrics[name].sign == "cost" and name != "interest_expense")
+    return sum(cell.number for name in costs for cell in reading.cells(name).values()) < 0
 
 
 def _sign(reading: Reading, named: NamedRow, cells: list[Amount]) -> int:
@@ -151,23 +137,17 @@ def _sign(reading: Reading, named: NamedRow, cells: list[Amount]) -> int:
 
 def _signs_its_results(reading: Reading, named: NamedRow) -> bool:
     """Cash "used in" an activity is an inflow if it is printed positive in a statement that signs its outflows."""
-    flows = [other for name, other in reading.rows.items() if name.endswith("_cash_flow")]
-    return named in flows and any(
-        cell.number < 0 for other in flows for cell in reading.table.cells(other.row).values()
-    )
+    flows = [name for name in reading.rows if name.endswith("_cash_flow")]
+    return named.metric in flows and any(cell.number < 0 for name in flows for cell in reading.cells(name).values())
 
 
 def _sign_between(reading: Reading, total: str, part: NamedRow, remainder: str) -> int | None:
     """The sign that makes total - part come nearer to the remainder."""
     if total not in reading.rows or remainder not in reading.rows:
         return None
-    above, taken, below = (
-        reading.table.cells(named.row) for named in (reading.rows[total], part, reading.rows[remainder])
-    )
-    fall = sum(
-        (above[column].number - below[column].number) * taken[column].number
-        for column in above.keys() & taken.keys() & below.keys()
-    )
+    above, taken, below = (reading.cells(name) for name in (total, part.metric, remainder))
+    columns = above.keys() & taken.keys() & below.keys()
+    fall = sum((above[column].number - below[column].number) * taken[column].number for column in columns)
     return None if not fall else 1 if fall > 0 else -1
 
 

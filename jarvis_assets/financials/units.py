@@ -120,9 +120,9 @@ def usual_power(readings: list[Reading]) -> int:
 def _amounts(reading: Reading) -> dict[Place, tuple[Decimal, Decimal]]:
     return {
         (metric, column.end, column.months): (cell.value, cell.step)
-        for metric, named in reading.rows.items()
+        for metric in reading.rows
         if catalogue().metrics[metric].unit is Unit.MONEY
-        for column, cell in reading.table.cells(named.row).items()
+        for column, cell in reading.cells(metric).items()
         if cell.value and not cell.percent
     }
 

@@ -73,9 +73,8 @@ def _inline_figure(tagged: Tag, metric: str, page: Page, offset: int, filing: Fi
         return None
     if not currency or catalogue().metrics[metric].instant != (start is None):
         return None
-    line = page.text[offset:].partition("\n")[0]
     return Figure(
-        company=filing.company,
+        **filing.at(page, offset, offset + len(page.text[offset:].partition("\n")[0])),
         metric=metric,
         period_start=start,
         period_end=end,
@@ -83,11 +82,6 @@ def _inline_figure(tagged: Tag, metric: str, page: Page, offset: int, filing: Fi
         unit=unit,
         currency=currency,
         step=_step(Decimal(tagged.value), unit),
-        file=filing.file,
-        page=page.number,
-        line=line,
-        start=offset,
-        end=offset + len(line),
         filed=filing.filed,
         checks=(f"tagged {tagged.concept}",),
     )
@@ -179,9 +173,6 @@ def _with_sole_owner(figures: list[Figure]) -> list[Figure]:
     periods = {(figure.period_start, figure.period_end) for figure in figures if figure.metric == "net_income"}
     if metrics & {"minority_profit", "minority_interests"}:
         return figures
-    wholes = [
-        figure
-        for figure in figures
-        if figure.metric == "net_profit" and (figure.period_start, figure.period_end) not in periods
-    ]
-    return figures + [figure.model_copy(update={"metric": "net_income"}) for figure in wholes]
+    wholes = (each for each in figures if each.metric == "net_profit")
+    lone = (each for each in wholes if (each.period_start, each.period_end) not in periods)
+    return figures + [figure.model_copy(update={"metric": "net_income"}) for figure in lone]

@@ -48,6 +48,7 @@ def stem(word: str) -> str:
     return Stemmer.Stemmer("english", 0).stemWord(word)
 
 
+@lru_cache(maxsize=500)
 def searchable(text: str) -> str:
     return f" {' '.join(tokens(text))} "
 

@@ -48,7 +48,7 @@ def lines_of(layer: TextLayer) -> list[list[Part]]:
     parts = [[_part(run, layer) for run in line] for line in runs_of(layer)]
     text = _with_plain_spaces(layer.text)
     plain = text.count("\r") == text.count("\n") and as_seen(text) == text
-    return parts if plain else [[_as_seen(part) for part in line] for line in parts]
+    return parts if plain else [[_as_seen(*part) for part in line] for line in parts]
 
 
 def _with_plain_spaces(text: str) -> str:
@@ -64,12 +64,12 @@ def _at(layer: TextLayer, position: int) -> tuple[float, float]:
 def _part(run: _Run, layer: TextLayer) -> Part:
     """Only its width tells the space in "– 876" or "1 234" from one between cells. It becomes a narrow space."""
     if not _ENDS_IN_A_CELL.search(run.text[-3:]):
-        return Part(run.text, {})
+        return run.text, {}
     text = _MAY_BE_INSIDE_A_NUMBER.sub(
         lambda space: NARROW_SPACE if _is_narrow(run.start + space.start(), layer) else " ", run.text
     )
     digits = _LAST_DIGIT.finditer(text)
-    return Part(text, {digit.end(): round(layer.box(run.start + digit.start())[2]) for digit in digits})
+    return text, {digit.end(): round(layer.box(run.start + digit.start())[2]) for digit in digits}
 
 
 def _is_narrow(space: int, layer: TextLayer) -> bool:
@@ -77,11 +77,11 @@ def _is_narrow(space: int, layer: TextLayer) -> bool:
     return -1 < gap < 6 and gap < _WORD_SPACE * layer.size(space + 1)
 
 
-def _as_seen(part: Part) -> Part:
+def _as_seen(written: str, edges: dict[int, int]) -> Part:
     def seen(text: str) -> str:
         return NARROW_SPACE.join(map(as_seen, text.split(NARROW_SPACE))).replace("\r", "")
 
-    return Part(seen(part.text), {len(seen(part.text[:end])): edge for end, edge in part.edges.items()})
+    return seen(written), {len(seen(written[:end])): edge for end, edge in edges.items()}
 
 
 def _unjoined(run: _Run, layer: TextLayer) -> list[_Run]:

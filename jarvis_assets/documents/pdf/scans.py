@@ -43,4 +43,4 @@ def _page(number: int, layout: PageLayout, cause: str) -> tuple[Page, str]:
 
 def _part(fragment: Fragment) -> Part:
     digit = _LAST_DIGIT.search(fragment.text)
-    return Part(fragment.text, {digit.end(): round(fragment.right)} if digit else {})
+    return fragment.text, {digit.end(): round(fragment.right)} if digit else {}

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+from dataclasses import replace
 from datetime import datetime, time
 from functools import partial
 
@@ -63,7 +64,7 @@ def read_workbook(content: bytes, found: str) -> list[Block]:
                     blocks += _sheet(sheet, shown.sheets[number])
                 else:
                     hidden = " ".join(str(value) for row in sheet.to_python() for value in row)
-                    attached += hidden_gaps(hidden, placeless=True)
+                    attached += (replace(gap, placeless=True) for gap in hidden_gaps(hidden))
     except python_calamine.PasswordError as error:
         raise Unreadable("encrypted") from error
     except (python_calamine.CalamineError, *ZIP_ERRORS) as error:

@@ -105,16 +105,16 @@ def _label(cells_before: tuple[str, ...]) -> str:
 
 
 def _row_line(cells: list[Cell], width: int) -> Line:
+    shown = [[block for block in cell.blocks if isinstance(block, Paragraph) and _shows(block)] for cell in cells]
+    shown += [[]] * (width - len(cells))
     texts, paragraphs, offset = [], [], 0
-    for cell in cells:
-        own = [block for block in cell.blocks if isinstance(block, Paragraph) and _shows(block)]
+    for own in shown:
         start = offset
         for paragraph in own:
             paragraphs.append((start, paragraph))
             start += len(paragraph.text) + 1
-        texts.append("\n".join(paragraph.text for paragraph in own))
+        texts.append("\n".join([paragraph.text for paragraph in own]) if own else "")
         offset += len(texts[-1]) + len(CELL_SEPARATOR)
-    texts += [""] * (width - len(texts))
     piece = Piece(
         CELL_SEPARATOR.join(texts),
         ChunkKind.TABLE_ROW,
@@ -127,10 +127,5 @@ def _row_line(cells: list[Cell], width: int) -> Line:
         tags=tuple(tag for _, paragraph in paragraphs for tag in paragraph.tags),
     )
     if any(paragraph.written for _, paragraph in paragraphs):
-        parts: list[str] = []
-        end = 0
-        for start, paragraph in paragraphs:
-            parts += piece.text[end:start], paragraph.written or paragraph.text
-            end = start + len(paragraph.text)
-        piece.written = "".join(parts) + piece.text[end:]
+        piece.written = CELL_SEPARATOR.join("\n".join(each.written or each.text for each in own) for own in shown)
     return Line(piece, paragraphs)

@@ -1,1 +1,1 @@
-"""The tables on a document's pages, as figures, search and verify read them."""
+"""Rows from lines, tables from rows and over pages, and the reading of a table's title, periods and unit."""

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
+from jarvis_assets.core.dates import ordinal
 from jarvis_assets.core.text import HAN, IDEOGRAPH
 from jarvis_assets.documents.tables.headed import YEAR_END, Heading, Mark, Scope
 from jarvis_assets.documents.tables.headings import is_sentence
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
 _YEAR = r"(?:19[89]|20[0-4])\d"
 _NUMERAL = r"[一二三]?十[一二三四五六七八九]?|[一二三四五六七八九]|\d{1,2}"
@@ -68,7 +68,7 @@ _RESPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     ),
     (
         rf"\b(?:0?1 )?({_MONTH})(?: 1)?,?(?: {_YEAR})? ?(?:[–-]|to) ?(?=(?:\d\d )?({_MONTH}))",
-        lambda span: _length(_month(span[1]), _month(span[2])),
+        lambda span: _length(ordinal(span[1]), ordinal(span[2])),
     ),
     (rf" (?:(?<={IDEOGRAPH} )(?={IDEOGRAPH})|(?<=\d )(?=[年月日个—-])|(?<=[年月至—-] )(?=\d\d?\b))", ""),
 )
@@ -80,7 +80,6 @@ _FILLER = re.compile(
     r"|unaudited|audited|period|total|net|sales|revenues?)\b|单位|人民币|币种|[百千万亿港]元?|项目|金额|余额|发生额|截至|[年止]"
 )
 _LENGTHS = {"three": 3, "six": 6, "nine": 9, "twelve": 12, "thirteen": 13, "twenty-six": 26, "thirty-nine": 39}
-_DIGITS = str.maketrans("零〇○一二三四五六七八九", "000123456789")
 
 
 def heading_of(lines: Sequence[str]) -> Heading:
@@ -125,10 +124,6 @@ def _length(first_month: int, last_month: int) -> str:
     return f"{(last_month - first_month) % 12 + 1} months "
 
 
-def _month(name: str) -> int:
-    return _MONTHS.index(name[:3]) + 1
-
-
 def _is_heading(line: str) -> bool:
     if _AMOUNT.search(re.sub(r"\([^()]*\)", "", line)):
         return False
@@ -139,7 +134,7 @@ def _is_heading(line: str) -> bool:
 def _record(heading: Heading, kind: str, word: re.Match[str], line: int, follows_year: bool) -> None:
     text, mark = word[0], None
     if kind == "year":
-        heading.years.append((int(word["year"].translate(_DIGITS)), line))
+        heading.years.append((ordinal(word["year"]), line))
         if word["estimate"]:
             heading.estimates.add(len(heading.years) - 1)
         mark, follows_year = (YEAR_END if word["suffix"].strip("年") else None), True
@@ -173,16 +168,11 @@ def _record(heading: Heading, kind: str, word: re.Match[str], line: int, follows
             heading.own_marks[len(heading.years) - 1] = mark
 
 
-def _number(numeral: str) -> int:
-    tens, ten, ones = numeral.translate(_DIGITS).rpartition("十")
-    return (int(tens or 1) * 10 if ten else 0) + int(ones or 0)
-
-
 def _day(text: str) -> Mark:
     if "月" in text:
-        return Mark(*map(_number, text.rstrip("日").split("月")))
+        return Mark(*map(ordinal, text.rstrip("日").split("月")))
     name, day = re.findall("[a-z]{3}", text)[0], re.search(r"\d+", text)
-    return Mark(_month(name), int(day[0]) if day else None)
+    return Mark(ordinal(name), int(day[0]) if day else None)
 
 
 def _span(text: str) -> Mark:
@@ -193,12 +183,12 @@ def _span(text: str) -> Mark:
         return Mark(9, months=9)
     if "半" in text or text == "h1":
         return Mark(6, months=6)
-    return Mark(3 * _number(text.strip("第季度q")), months=3)
+    return Mark(3 * ordinal(text.strip("第季度q")), months=3)
 
 
 def _months(text: str) -> int:
     count = re.sub(r"[- ]?(?:months?|weeks?)|个月", "", text)
     if count == text:
         return 3 if text.startswith("quarter") else 6 if text.startswith("half") else 12
-    number = 52 if count.startswith("fifty") else _LENGTHS.get(count) or _number(count)
+    number = 52 if count.startswith("fifty") else _LENGTHS.get(count) or ordinal(count)
     return round(number * 3 / 13) if "week" in text else number

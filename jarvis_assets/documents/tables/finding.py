@@ -1,7 +1,7 @@
-"""Tables of numbers, ruled or not, followed across pages: title, unit, heading and rows."""
+"""Where a table of numbers starts among a document's rows, and what the lines above it say."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from jarvis_assets.documents.blocks import Row
 from jarvis_assets.documents.tables.column_words import heading_of
@@ -18,6 +18,8 @@ _FOOT = re.compile(r"(?i)accompanying|integral part|see notes|following|如下|�
 _OPENS_A_TITLE = re.compile(
     r"(?i)(?:(?:consolidated|group|parent|company|condensed|statements?|of|cash|financial) ?){1,6}"
 )
+_TITLE_WORDS = re.compile(r"(?i)^.*表|^.*?(?=\bfor the\b|\b(?:as of|years? ended)\b|\b(?:19|20)\d\d (?:19|20)\d\d|$)")
+"""They are no column's, but a date or a length on the title's line is."""
 _FOOTNOTE_MARK = re.compile(r"\(\d\)")
 _CHANGES_IN_EQUITY = re.compile(r"(?i)(?:\w+ ){0,3}statements? of changes in [\w' ]{0,16}equity")
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -27,14 +29,19 @@ _NEW_CHINESE_TABLE = re.compile(r"项 ?目\b|.{0,8}单位:")
 def tables_of(lines: Iterable[Row], dollar: str | None = "USD") -> list[HeadedTable]:
     """`dollar` is the currency that a bare $ stands for."""
     tables: list[HeadedTable] = []
-    for above, line in _rows_with_what_precedes(lines):
+    above: list[Row] = []
+    for line in (line for line in lines if not _FOOTNOTE_MARK.fullmatch(line.text)):
+        # A lone small number is a page or a note, whose caption may be a heading.
+        if not line.amounts or (len(line.amounts) == 1 and line.amounts[0].bare and line.amounts[0].number < 400):
+            above.append(line)
+            continue
         last = tables[-1] if tables else None
-        above = [] if last and _is_header_again(above, line, last) else above[-HEADING_LINES:]
-        if opened := _opening(above, last, dollar):
+        line.above = () if last and _is_header_again(above, line, last) else tuple(above[-HEADING_LINES:])
+        above = []
+        if opened := _opening(line.above, last, dollar):
             tables.append(opened)
         if any(cell.power for cell in line.amounts):
             _in_one_unit(line, tables[-1])
-        line.above = tuple(above)
         add_row(tables[-1], line, len(tables[-1].heading.years))
     return tables
 
@@ -50,26 +57,13 @@ def _in_one_unit(line: Row, table: HeadedTable) -> None:
             cell.value, cell.power = cell.number.scaleb(cell.power - wanted), wanted
 
 
-def _rows_with_what_precedes(lines: Iterable[Row]) -> Iterator[tuple[list[Row], Row]]:
-    above: list[Row] = []
-    for line in lines:
-        # A lone small number is a page or a note, whose caption may be a heading.
-        if _FOOTNOTE_MARK.fullmatch(line.text):
-            continue
-        if line.amounts and not (len(line.amounts) == 1 and line.amounts[0].bare and line.amounts[0].number < 400):
-            yield above, line
-            above = []
-        else:
-            above.append(line)
-
-
 def _is_header_again(above: list[Row], line: Row, last: HeadedTable) -> bool:
     """Whether a page opens with the last table's header and no more. A twin table starts with the same row."""
     turned = last.rows[-1].page is not line.page and all(each.page is line.page for each in above)
     return turned and line.caption != last.rows[0].caption and repeated(last, above) == len(above)
 
 
-def _opening(above: list[Row], last: HeadedTable | None, dollar: str | None) -> HeadedTable | None:
+def _opening(above: tuple[Row, ...], last: HeadedTable | None, dollar: str | None) -> HeadedTable | None:
     """The table that these lines open, or None if they leave the last one running."""
     if not above:
         return None if last else HeadedTable([])
@@ -78,7 +72,7 @@ def _opening(above: list[Row], last: HeadedTable | None, dollar: str | None) -> 
     broken_at = max((index for index, text in enumerate(texts) if is_sentence(text)), default=-1)
     title_at, title = titles[-1] if titles and titles[-1][0] >= broken_at - 1 else (-1, None)
     own = texts[max(title_at, broken_at + 1) :]
-    heading = heading_of([_after_title(own[0]), *own[1:]] if title and title_at > broken_at else own)
+    heading = heading_of([_TITLE_WORDS.sub("", own[0], count=1), *own[1:]] if title and title_at > broken_at else own)
     untitled = title is None and not any(map(_CHANGES_IN_EQUITY.fullmatch, texts))
     unbroken = last is not None and broken_at < 0 and untitled
     # A long caption in a statement may read like a sentence.
@@ -90,7 +84,7 @@ def _opening(above: list[Row], last: HeadedTable | None, dollar: str | None) -> 
     near = texts[max(title_at - 2 if title else broken_at - 2, 0) :]
     power = next((power for text in reversed(near) if (power := power_of(text)) is not None), None)
     currency = currency_of("\n".join(text for text in near if len(text) < 170 and not is_sentence(text)), dollar)
-    head = tuple(above[max(title_at if title else _introduced_at(texts), len(above) - _HEAD_LINES) :])
+    head = above[max(title_at if title else _introduced_at(texts), len(above) - _HEAD_LINES) :]
     if unbroken and last:
         # A statement's next page under a heading worded anew, or the balances that follow the flows in one summary.
         repeats = [year for year, _ in heading.years] == [year for year, _ in last.heading.years][-len(heading.years) :]
@@ -98,7 +92,7 @@ def _opening(above: list[Row], last: HeadedTable | None, dollar: str | None) -> 
             title, head = last.title, last.head
         power, currency = last.power if power is None else power, currency or last.currency
     lead_in = (last.lead_in or last.above) if last and unbroken and len(last.rows) < 30 else ()
-    return HeadedTable([], False, tuple(above), heading, title, power, currency, lead_in, head)
+    return HeadedTable([], False, above, heading, title, power, currency, lead_in, head)
 
 
 def _unlisted(titles: list[tuple[int, Title]]) -> list[tuple[int, Title]]:
@@ -123,14 +117,3 @@ def _introduced_at(texts: list[str]) -> int:
         if NUMBERED.match(texts[index]):
             return index
     return 0
-
-
-def _after_title(text: str) -> str:
-    """A title's words are no column's, but a date or a length on its line is."""
-    return re.sub(
-        r"^.*表|^.*?(?=\bfor the\b|\b(?:as of|years? ended)\b|\b(?:19|20)\d\d (?:19|20)\d\d|$)",
-        "",
-        text,
-        count=1,
-        flags=re.I,
-    )
