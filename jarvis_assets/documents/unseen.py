@@ -15,12 +15,12 @@ _DIGIT = f"{STRUCK_SIGN}?[\\d一二三四五六七八九十]"
 _NUMBER = re.compile(f"{_DIGIT}(?:(?:{STRUCK_SIGN}?\\.)?{_DIGIT})*")
 
 
-def hidden_gaps(text: str, page: int | None = None, aside: str = "") -> list[Unread]:
+def hidden_gaps(text: str, page: int | None = None, aside: str = "", *, placeless: bool = False) -> list[Unread]:
     """For what one paragraph, page or sheet hides. It is material if it is long enough to be a clause."""
     if not (words := len(_WORD.findall(outline_words().hidden_by_software.sub("", text)))):
         return []
     material = words >= _SHORTEST_CLAUSE
-    return [Unread(gap_reason("hidden_text" if material else "hidden_signs"), material, page, aside)]
+    return [Unread(gap_reason("hidden_text" if material else "hidden_signs"), material, page, aside, placeless)]
 
 
 def is_taken_on_trust(reason: str) -> bool:

@@ -1,7 +1,6 @@
 """What a browser does not show of a page, or shows struck out."""
 
 import re
-from dataclasses import replace
 from functools import cache
 
 from lxml.etree import _Element as Element
@@ -41,10 +40,10 @@ def drop_unseen(root: Element) -> list[Unread]:
         if not hidden:
             _strike(element)
             continue
-        gaps += hidden_gaps("".join(element.xpath(f".//text()[not(ancestor::*[{_NOT_PROSE}])]")))
+        gaps += hidden_gaps("".join(element.xpath(f".//text()[not(ancestor::*[{_NOT_PROSE}])]")), placeless=True)
         element.clear(keep_tail=True)
         element.tag = "span"
-    return list({gap.reason: replace(gap, placeless=True) for gap in gaps}.values())
+    return list({gap.reason: gap for gap in gaps}.values())
 
 
 def _may_hide(style: str) -> bool:
