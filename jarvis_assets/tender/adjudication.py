@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from jarvis_assets.core.bundles import bundle_of, outcome_of
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.core.ids import content_id
 from jarvis_assets.core.records import Challenge, Citation, Outcome, Severity, Stance, Verdict
 from jarvis_assets.tender.library import Library
@@ -48,9 +49,7 @@ def judge_points(
     points: Sequence[ReviewPoint], challenges: Sequence[Challenge], tender: Tender, library: Library
 ) -> list[Verdict]:
     policy = library.policy
-    against = defaultdict(list)
-    for challenge in challenges:
-        against[challenge.claim_id].append(challenge)
+    against = grouped(challenges, lambda challenge: challenge.claim_id)
     verdicts = []
     for point in points:
         bundle = bundle_of(point, against[point.claim_id])

@@ -5,11 +5,12 @@ before and after it are found, and what lay between them is weighed against what
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.core.records import ChunkKind, EvidenceChunk
 from jarvis_assets.core.text import plain
 
@@ -126,8 +127,4 @@ def _exact(chunk: EvidenceChunk) -> object:
 
 def _by_source(chunks: Sequence[EvidenceChunk]) -> dict[str, list[EvidenceChunk]]:
     """A contents page names chapters that may not be there."""
-    sources = defaultdict(list)
-    for chunk in chunks:
-        if chunk.kind != ChunkKind.CONTENTS:
-            sources[chunk.source_id].append(chunk)
-    return sources
+    return grouped((chunk for chunk in chunks if chunk.kind != ChunkKind.CONTENTS), lambda chunk: chunk.source_id)

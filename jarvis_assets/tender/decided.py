@@ -1,10 +1,10 @@
 """Which of today's points a person's decision is about, in any draft and whatever span the rule quotes."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.core.records import Citation, DecidedPlace, Decision, EvidenceChunk, Stance
 from jarvis_assets.core.text import plain
 from jarvis_assets.tender.review_records import ReviewPoint
@@ -85,10 +85,9 @@ def decisions_by_point(
     points: Sequence[ReviewPoint], chunks: Chunks, decisions: Iterable[Decision]
 ) -> dict[str, Decision]:
     """The last word on each point that has one, by claim id. It may leave the point undecided."""
-    by_rule = defaultdict(list)
-    for decision in sorted(decisions, key=lambda decision: decision.decided_at, reverse=True):
-        if not decision.is_on_fact:
-            by_rule[decision.subject_key.partition(":")[0]].append(decision)
+    latest_first = sorted(decisions, key=lambda decision: decision.decided_at, reverse=True)
+    on_points = (decision for decision in latest_first if not decision.is_on_fact)
+    by_rule = grouped(on_points, lambda decision: decision.subject_key.partition(":")[0])
     found = {}
     for point in (point for point in points if point.rule_id in by_rule):
         others = [other for other in points if other.rule_id == point.rule_id and other is not point]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.core.records import Citation, Decision, EvidenceChunk, Outcome, Ruling, Stance, Verdict
 from jarvis_assets.tender.review_records import ReviewPoint
 
@@ -103,10 +104,7 @@ class Finding:
 
 
 def by_rule(findings: Iterable[Finding]) -> defaultdict[str, list[Finding]]:
-    grouped = defaultdict(list)
-    for finding in findings:
-        grouped[finding.point.rule_id].append(finding)
-    return grouped
+    return grouped(findings, lambda finding: finding.point.rule_id)
 
 
 def places_of(point: ReviewPoint, chunk_by_id: Mapping[str, EvidenceChunk]) -> tuple[Place, ...]:

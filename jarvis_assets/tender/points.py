@@ -1,9 +1,10 @@
 """Runs every rule, and gathers what they find into review points."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.core.ids import content_id
 from jarvis_assets.core.records import Basis, BasisKind, Citation, Stance
 from jarvis_assets.core.text import plain
@@ -112,18 +113,11 @@ def _faults(rule: Rule, hits: list[Hit], tender: Tender, library: Library) -> li
         return hit.lot, hit.exclusions, hit.doubts, hit.authority, _binds(hit, tender), certain, from_ocr
 
     faults: list[list[Hit]] = []
-    for alike in _grouped(hits, standing):
-        apart = _grouped(alike, lambda hit: tuple(map(plain, hit.values.values())))
+    for alike in grouped(hits, standing).values():
+        apart = grouped(alike, lambda hit: tuple(map(plain, hit.values.values()))).values()
         firm = not alike[0].exclusions and not alike[0].doubts and _binds(alike[0], tender)
         faults += apart if rule.finder or (firm and len(apart) <= library.policy.points_per_rule) else [alike]
     return faults
-
-
-def _grouped(hits: list[Hit], key: Callable[[Hit], Hashable]) -> list[list[Hit]]:
-    groups: dict[Hashable, list[Hit]] = {}
-    for hit in hits:
-        groups.setdefault(key(hit), []).append(hit)
-    return list(groups.values())
 
 
 def _point(rule: Rule, repeats: list[Hit], tender: Tender, library: Library) -> ReviewPoint:

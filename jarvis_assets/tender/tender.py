@@ -1,12 +1,12 @@
 """The indexed view of one case that rules and finders read."""
 
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import accumulate, groupby
+from itertools import accumulate
 
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.core.records import CELL_SEPARATOR, Citation, EvidenceChunk, Gap, Source
 from jarvis_assets.core.text import plain
 from jarvis_assets.tender.lines import Lines, binding_lines
@@ -75,22 +75,16 @@ class Tender:
 
     @cached_property
     def _sentences_by_chunk(self) -> dict[str, list[Sentence]]:
-        return {chunk_id: list(own) for chunk_id, own in groupby(self.sentences, lambda each: each.chunk.chunk_id)}
+        return grouped(self.sentences, lambda each: each.chunk.chunk_id)
 
     @cached_property
     def requirements_about(self) -> dict[str, list[Requirement]]:
-        rows = defaultdict(list)
-        for row in self.requirements:
-            rows[row.attribute].append(row)
-        return dict(rows)
+        return grouped(self.requirements, lambda row: row.attribute)
 
     @cached_property
     def requirements_in(self) -> dict[str, list[Requirement]]:
         """By chunk."""
-        rows = defaultdict(list)
-        for row in self.requirements:
-            rows[row.citation.chunk_id].append(row)
-        return dict(rows)
+        return grouped(self.requirements, lambda row: row.citation.chunk_id)
 
     @cached_property
     def not_understood(self) -> list[Requirement]:

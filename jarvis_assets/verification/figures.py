@@ -1,13 +1,13 @@
 """A company's main figures and ratios as values, with what was reported before a restatement."""
 
 import ast
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import reduce
 from itertools import product
 
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.core.quantities import PERCENT, plain_number
 from jarvis_assets.documents.tables.headed import Scope
 from jarvis_assets.financials.metrics import catalogue
@@ -38,9 +38,8 @@ def combine(operation: Operation, lefts: Sequence[Value], rights: Sequence[Value
 
 class FigureBook:
     def __init__(self, financials: Financials) -> None:
-        self._figures: dict[tuple[str, str, bool], list[Figure]] = defaultdict(list)
-        for figure in (*financials.figures, *financials.parent_figures):
-            self._figures[figure.company, figure.metric, figure.scope == Scope.PARENT].append(figure)
+        figures = (*financials.figures, *financials.parent_figures)
+        self._figures = grouped(figures, lambda figure: (figure.company, figure.metric, figure.scope == Scope.PARENT))
 
     def spans(self, company: Company, metric: str) -> list[Span]:
         figures = self._figures.get((company.name, metric, False), [])

@@ -1,9 +1,10 @@
 """All the series of one company's tables and records, found by the words of their labels."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.documents.document import Document
 from jarvis_assets.financials.records import Financials
 from jarvis_assets.verification.cells import TableReader
@@ -28,9 +29,8 @@ class Shelf:
         self.entities = [words for words in named if words and not names_metric(words)]
         """The names of its segments, each as words."""
         self._by_word: dict[str, list[int]] = defaultdict(list)
-        self._families: dict[Hashable, list[Series]] = defaultdict(list)
+        self._families = grouped(self._all, lambda series: series.family)
         for at, series in enumerate(self._all):
-            self._families[series.family].append(series)
             for word in series.label | series.spelled:
                 self._by_word[word].append(at)
 

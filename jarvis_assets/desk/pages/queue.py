@@ -1,12 +1,12 @@
 """Everything that awaits a person."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 from starlette.responses import Response
 
 from jarvis_assets.actions.drafts import superseded
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.desk.listing import rows_of
 from jarvis_assets.desk.states import State
 from jarvis_assets.desk.visits import Visit, route
@@ -33,9 +33,7 @@ def show(visit: Visit) -> Response:
     # Deciding on a case that is submitted or approved would send it back to the start.
     drafting = [row for row in rows if row.case.case_id in current and row.sign_off.stage not in _OUT_OF_HAND]
     signing = [row for row in rows if row.sign_off.stage != Stage.DRAFT and row.is_my_turn]
-    claims = defaultdict(list)
-    for claim in visit.warehouse.query(_AWAITING):
-        claims[claim["case_id"]].append(claim)
+    claims = grouped(visit.warehouse.query(_AWAITING), lambda claim: claim["case_id"])
     finished = (row for row in drafting if row.state == State.DONE)
     with visit.warehouse.connect():
         groups = [(row, left) for row in finished if (left := _undecided(visit, row.case, claims[row.case.case_id]))]

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
 
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.core.records import CELL_SEPARATOR
 from jarvis_assets.tender.enhanced.records import Addition
 from jarvis_assets.tender.findings import Finding, Standing
@@ -40,8 +40,7 @@ def example_files(examples: Iterable[Example]) -> dict[str, str]:
     """TOML by file name. A dismissed addition is a near miss for the new rules of its family."""
     distinct = {(example.rule_id, example.text): example for example in examples}
     files = {}
-    for rule_id, group in groupby(sorted(distinct.values(), key=lambda each: each.rule_id), lambda each: each.rule_id):
-        own = list(group)
+    for rule_id, own in sorted(grouped(distinct.values(), lambda each: each.rule_id).items()):
         passing = [example for example in own if not example.fires]
         for example in (example for example in own if example.fires):
             name = f"NEW-{example.finding.point.claim_id[:8]}"

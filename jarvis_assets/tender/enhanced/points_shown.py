@@ -1,9 +1,9 @@
 """Review points as a question shows them: numbered, each with the passages around its quotes."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from jarvis_assets.core.asking import Prompt
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.tender.enhanced import material
 from jarvis_assets.tender.enhanced.guards import Discarded
 from jarvis_assets.tender.enhanced.inquiry import Inquiry, Request
@@ -18,9 +18,7 @@ _POINT_OVERHEAD = 500
 
 
 def requests_on(inquiry: Inquiry, findings: Sequence[Finding], prompt: Prompt) -> list[Request]:
-    parts = defaultdict(list)
-    for passage in inquiry.passages:
-        parts[passage.chunk.chunk_id].append(passage)
+    parts = grouped(inquiry.passages, lambda passage: passage.chunk.chunk_id)
     bundles = [(finding, _context(inquiry, list(_quoted(finding, parts)))) for finding in findings]
     requests = []
     for pack in material.packed(bundles, lambda bundle: _size(bundle[1]) + _POINT_OVERHEAD, inquiry.room):

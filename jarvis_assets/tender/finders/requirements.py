@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.tender.facts.readings import displayed
 from jarvis_assets.tender.finders.evidence import absence, hit, require_type, sole
 from jarvis_assets.tender.hits import Hit
@@ -109,10 +110,7 @@ def _crossed_bounds(item: Lines) -> Iterator[Hit]:
 
     def bounds(words: str, signs: str) -> dict[tuple[str, str], list[Found]]:
         pattern = rf"(?<![^\W\d])(?P<name>[^\W\d]{{2,10}}?):?(?:应|须)?(?:{signs}){_MEASURE.format('value')}"
-        by_name: dict[tuple[str, str], list[Found]] = {}
-        for found in item.find(words, pattern):
-            by_name.setdefault((found["name"], found["value_unit"]), []).append(found)
-        return by_name
+        return grouped(item.find(words, pattern), lambda found: (found["name"], found["value_unit"]))
 
     minima, maxima = bounds("≥ >= 低于 小于 少于", _AT_LEAST), bounds("≤ <= 高于 大于 超过 多于", _AT_MOST)
     for name in sorted(minima.keys() & maxima.keys()):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.core.quantities import chinese_number
 from jarvis_assets.core.records import ChunkKind, Citation
 from jarvis_assets.core.text import fold_width
@@ -148,18 +149,13 @@ class Draft:
 
     @cached_property
     def _passages(self) -> dict[str, str]:
-        texts: dict[str, list[str]] = defaultdict(list)
-        for sentence in self._binding:
-            texts[sentence.chunk.chunk_id].append(sentence.text)
-        return defaultdict(str, {chunk_id: "\n".join(own) for chunk_id, own in texts.items()})
+        passages = grouped(self._binding, lambda each: each.chunk.chunk_id)
+        return defaultdict(str, {chunk_id: "\n".join(each.text for each in own) for chunk_id, own in passages.items()})
 
     @cached_property
     def _tables(self) -> dict[tuple[str, int | None], str]:
-        texts = defaultdict(list)
-        for sentence in self._binding:
-            if sentence.chunk.cells:
-                texts[_table_of(sentence)].append(sentence.text)
-        return {table: "\n".join(own) for table, own in texts.items()}
+        tables = grouped((each for each in self._binding if each.chunk.cells), _table_of)
+        return {table: "\n".join(each.text for each in own) for table, own in tables.items()}
 
     @cached_property
     def _demanded(self) -> dict[int, set[str]]:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.core.text import plain
 from jarvis_assets.tender.item_lists import LONGEST_ITEM_NAME
 from jarvis_assets.tender.notes.draft import Draft, Remark, Spot, remark
@@ -34,10 +35,7 @@ def two_terms(draft: Draft, spots: list[Spot]) -> Iterator[Remark]:
 
 def two_values(draft: Draft, spots: list[Spot]) -> Iterator[Remark]:
     """The spots' group `value` holds one term's number. Lots may differ."""
-    by_lot = defaultdict(list)
-    for spot in spots:
-        by_lot[spot.sentence.clause.lot].append(spot)
-    for own in by_lot.values():
+    for own in grouped(spots, lambda spot: spot.sentence.clause.lot).values():
         if len(values := sorted({spot.number("value") for spot in own})) > 1:
             yield from (remark(spot, values=say("separator").join(map(str, values))) for spot in own)
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.core.quantities import find_quantities, plain_number
 from jarvis_assets.core.records import Citation, Stance
 from jarvis_assets.core.sentences import Span
@@ -29,9 +30,7 @@ def redrafts_of(rule: Rule, hits: Sequence[Hit], tender: Tender, vocabulary: Voc
     """One for each passage that changes, and one for each place that is left to the buyer."""
     changes: dict[str, dict[Change, str]] = defaultdict(dict)
     left: dict[Citation, Redraft] = {}
-    offending = defaultdict(list)
-    for citation in (each for hit in hits for each in _offending(hit)):
-        offending[citation.chunk_id].append(citation)
+    offending = grouped((each for hit in hits for each in _offending(hit)), lambda each: each.chunk_id)
     for hit in hits:
         for fault in _faults(hit, offending, tender, vocabulary):
             edits, note = _mending(fault, _steps(rule, hit))

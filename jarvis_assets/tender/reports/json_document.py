@@ -1,9 +1,9 @@
 """review.json. Scripts rely on its names: add fields freely, and rename none."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.core.records import Challenge, Record
 from jarvis_assets.tender.decisions import Changes
 from jarvis_assets.tender.facts.corrections import correction_of
@@ -26,7 +26,7 @@ Json = dict[str, Any]
 
 
 def review_document(review: Review, copies: Sequence[MarkedCopy] = (), drafts: Sequence[MarkedCopy] = ()) -> Json:
-    tender = review.tender
+    tender, against = review.tender, grouped(review.challenges, lambda challenge: challenge.claim_id)
     gaps = [(source.name, gap) for source in tender.sources for gap in source.gaps]
 
     def unread(material: bool) -> list[Json]:
@@ -71,7 +71,7 @@ def review_document(review: Review, copies: Sequence[MarkedCopy] = (), drafts: S
             key: [line._asdict() for line in lines] for key, lines in specialist_tables(review).items()
         },
         "rules": [_dump(result) for result in review.rule_results],
-        "trace": _traces(review),
+        "trace": [_trace(finding, against[finding.point.claim_id], review) for finding in review.findings],
         "marked_up": [_copy(copy) for copy in copies],
         "next_draft": [_copy(draft) for draft in drafts],
         "manifest": _dump(review.manifest) if review.manifest else None,
@@ -159,13 +159,6 @@ def _copy(copy: MarkedCopy) -> Json:
         for mark in copy.unplaced
     ]
     return {"file": copy.file, "copy": copy.name, "marked": copy.marks - len(unplaced), "not_marked": unplaced}
-
-
-def _traces(review: Review) -> list[Json]:
-    against = defaultdict(list)
-    for challenge in review.challenges:
-        against[challenge.claim_id].append(challenge)
-    return [_trace(finding, against[finding.point.claim_id], review) for finding in review.findings]
 
 
 def _trace(finding: Finding, challenges: Sequence[Challenge], review: Review) -> Json:

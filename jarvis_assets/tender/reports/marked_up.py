@@ -1,12 +1,12 @@
 """The user's own Word and PDF files, with each finding written on the words that it quotes."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 from jarvis_assets.core.errors import InputError
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.core.records import Source, Stance
 from jarvis_assets.documents.markup.marks import Mark, MarkedUp
 from jarvis_assets.tender.findings import OPEN, Finding, Place, Standing
@@ -41,13 +41,9 @@ class MarkedCopy:
 
 def marked_copies(review: Review, originals: Mapping[str, Path]) -> list[MarkedCopy]:
     """One for each file that an open finding, a note or a correction quotes."""
-    marks = defaultdict(list)
-    for finding in review.standing(*OPEN):
-        for mark in _marks(finding, review):
-            marks[mark.chunk.source_id].append(mark)
+    of_findings = (mark for finding in review.standing(*OPEN) for mark in _marks(finding, review))
+    marks = grouped((*of_findings, *note_marks(review), *_correction_marks(review)), lambda mark: mark.chunk.source_id)
     changes = changes_by_source(review.standing(Standing.FORMAL), review)
-    for mark in (*note_marks(review), *_correction_marks(review)):
-        marks[mark.chunk.source_id].append(mark)
     when = review.manifest.finished_at if review.manifest else datetime.now(UTC)
     return [
         _copy(source, stem, marks[source.source_id], changes[source.source_id], originals, when)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Literal
 
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.core.quantities import plain_number
 from jarvis_assets.reporting.blocks import Block, BlockKind, Tone
 from jarvis_assets.reporting.workbook import Cell
@@ -35,9 +36,7 @@ class ShownTable:
 
 def shown_tables(review: Review) -> list[ShownTable]:
     """A table that several lots share is shown once."""
-    lots: dict[tuple[object, ...], list[Scheme]] = {}
-    for scheme in review.tender.schemes:
-        lots.setdefault(tuple((factor.citation, factor.points) for factor in scheme.walk()), []).append(scheme)
+    lots = grouped(review.tender.schemes, lambda scheme: tuple((each.citation, each.points) for each in scheme.walk()))
     return [
         ShownTable(
             say("separator").join(scheme.lot for scheme in schemes if scheme.lot),
