@@ -100,6 +100,9 @@ class Citation(Record):
     end: int
     stance: Stance = Stance.DIRECT
 
+    def overlaps(self, other: "Citation") -> bool:
+        return self.chunk_id == other.chunk_id and self.start < other.end and other.start < self.end
+
     def quote(self, chunk: EvidenceChunk) -> str:
         return chunk.text[self.start : self.end]
 

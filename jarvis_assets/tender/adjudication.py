@@ -111,21 +111,15 @@ def _duplicates(
     for point in points:
         for citation in _direct(point):
             quoted[point.rule_id, citation.chunk_id].append((citation, point))
-    for point in points:
+
+    def quoting(ours: Citation, point: ReviewPoint) -> Iterator[ReviewPoint]:
         rule = library.rules.get(point.rule_id)
-        covering = [
-            next(
-                (
-                    other
-                    for rule_id in (rule.yields_to if rule else ())
-                    for theirs, other in quoted[rule_id, ours.chunk_id]
-                    if theirs.start < ours.end
-                    and ours.start < theirs.end
-                    and (other.claim_id in firm or point.claim_id not in firm)
-                ),
-                None,
-            )
-            for ours in _direct(point)
-        ]
+        for rule_id in rule.yields_to if rule else ():
+            for theirs, other in quoted[rule_id, ours.chunk_id]:
+                if theirs.overlaps(ours) and (other.claim_id in firm or point.claim_id not in firm):
+                    yield other
+
+    for point in points:
+        covering = [next(quoting(ours, point), None) for ours in _direct(point)]
         if covering and covering[0] and all(covering):
             yield point, covering[0]

@@ -143,10 +143,7 @@ def _covering(addition: Addition, others: Sequence[ReviewPoint]) -> Iterator[Rev
         theirs = [citation for citation in other.citations if citation.stance == Stance.DIRECT]
         shared = set(other.authorities) & set(addition.authorities)
         alike = shared if other.authorities and addition.authorities else other.family == addition.family
-        if alike and all(
-            any(ours.chunk_id == each.chunk_id and ours.start < each.end and each.start < ours.end for each in theirs)
-            for ours in addition.citations
-        ):
+        if alike and all(any(map(ours.overlaps, theirs)) for ours in addition.citations):
             yield other
 
 

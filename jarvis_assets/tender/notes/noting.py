@@ -66,7 +66,7 @@ def _problems(checks: Sequence[Check], draft: Draft, findings: Sequence[ReviewPo
             remarks = [each for each in remarks if first[plain(draft.tender.quote(each.citation))] is each]
         for each in remarks:
             place = each.citation
-            if place.start < place.end and not _overlaps(place, [*noted[place.chunk_id], *covered]):
+            if place.start < place.end and not any(map(place.overlaps, [*noted[place.chunk_id], *covered])):
                 noted[place.chunk_id].append(place)
                 wording = check.remark.format(**each.values), check.suggestion
                 problems.setdefault(wording, (check.name, []))[1].append(place)
@@ -79,7 +79,3 @@ def _weigher(check: Check) -> Callable[[Draft, list[Spot]], Iterable[Remark]]:
         return lambda draft, spots: map(remark, spots)
     module, function = check.weighed_by.split(".")
     return getattr(_MODULES[module], function)
-
-
-def _overlaps(place: Citation, others: Iterable[Citation]) -> bool:
-    return any(each.chunk_id == place.chunk_id and each.start < place.end and place.start < each.end for each in others)

@@ -38,7 +38,7 @@ def redrafts_of(rule: Rule, hits: Sequence[Hit], tender: Tender, vocabulary: Voc
                 changes[citation.chunk_id][Change(start=citation.start, end=citation.end, text=text)] = note
             if not edits:
                 words = fault.sentence.cite(*fault.words)
-                left[words] = Redraft(citation=next((c for c in hit.citations if _touch(c, words)), words), note=note)
+                left[words] = Redraft(citation=next(filter(words.overlaps, hit.citations), words), note=note)
     redrafts = [each for chunk_id, own in changes.items() for each in _passages(chunk_id, own, tender)]
     for words, unworded in left.items():
         if not any(each.start <= words.start and words.end <= each.end for each in changes.get(words.chunk_id, ())):
@@ -49,15 +49,11 @@ def redrafts_of(rule: Rule, hits: Sequence[Hit], tender: Tender, vocabulary: Voc
 def replacement_of(quote: Citation, redrafts: Sequence[Redraft], tender: Tender) -> str | None:
     """Wording to paste over the quote, if its sentence needs no change outside it but to punctuation."""
     text = tender.chunk_by_id[quote.chunk_id].text
-    changes = [change for each in redrafts if _touch(each.citation, quote) for change in each.changes]
+    changes = [change for each in redrafts if each.citation.overlaps(quote) for change in each.changes]
     outside = "".join(text[each.start : quote.start] + text[quote.end : each.end] for each in changes)
     if not changes or re.search(r"\w", outside):
         return None
     return applied(text, (quote.start, quote.end), changes).removesuffix("。")
-
-
-def _touch(one: Citation, other: Citation) -> bool:
-    return one.chunk_id == other.chunk_id and one.start < other.end and other.start < one.end
 
 
 def _steps(rule: Rule, hit: Hit) -> Sequence[Step]:

@@ -20,8 +20,7 @@ class Passage:
     note: str
 
     def holds(self, citation: Citation) -> bool:
-        own = self.place.citation
-        return own.chunk_id == citation.chunk_id and own.start < citation.end and citation.start < own.end
+        return self.place.citation.overlaps(citation)
 
 
 def passages_of(finding: Finding, review: Review) -> list[Passage]:
