@@ -128,6 +128,11 @@ def chinese_number(written: str) -> Decimal:
     return Decimal(f"{total}.{''.join(str(_DIGITS[character]) for character in decimals)}")
 
 
+def whole_number(written: str) -> int:
+    """In digits or in Chinese numerals."""
+    return int(written if written.isdecimal() else chinese_number(written))
+
+
 def plain_number(value: Decimal) -> str:
     """Without an exponent or trailing zeros."""
     written = f"{value:f}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from jarvis_assets.core.quantities import chinese_number
+from jarvis_assets.core.quantities import whole_number
 from jarvis_assets.core.records import ChunkKind, EvidenceChunk
 from jarvis_assets.core.text import fold_width, plain
 from jarvis_assets.tender.review_records import Role, Section
@@ -82,8 +82,7 @@ def _opened(chunk: EvidenceChunk) -> re.Match[str] | None:
 
 
 def _label(found: re.Match[str]) -> tuple[str, int | None]:
-    number = found["number"]
-    return found["kind"], (int(number) if number.isdigit() else int(chinese_number(number))) if number else None
+    return found["kind"], whole_number(found["number"]) if found["number"] else None
 
 
 @dataclass(frozen=True)

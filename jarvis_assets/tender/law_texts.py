@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from jarvis_assets.core.datafiles import DataFile
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.core.ids import content_id
-from jarvis_assets.core.quantities import chinese_number
+from jarvis_assets.core.quantities import whole_number
 from resources.wording.messages import faulty_file
 
 _NUMERAL = "[零一二三四五六七八九十百千]{1,8}"
@@ -71,7 +71,7 @@ def _split(lines: list[str], label: re.Pattern[str]) -> tuple[str, dict[str, str
     for line in lines:
         found = label.match(line)
         # Only the next number starts an article; a wrapped line can begin with a reference to any other.
-        if found and _value(found[1]) == len(articles) + 1:
+        if found and whole_number(found[1]) == len(articles) + 1:
             articles.append([line])
         elif not articles:
             opening.append(line)
@@ -80,10 +80,6 @@ def _split(lines: list[str], label: re.Pattern[str]) -> tuple[str, dict[str, str
         elif not _DIVISION.match(line):
             articles[-1].append(line)
     return "\n".join(opening), {str(number): _unwrapped(parts) for number, parts in enumerate(articles, 1)}
-
-
-def _value(numeral: str) -> int:
-    return int(numeral if numeral.isdecimal() else chinese_number(numeral))
 
 
 def _unwrapped(lines: list[str]) -> str:

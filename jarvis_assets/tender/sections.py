@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby, zip_longest
 
-from jarvis_assets.core.quantities import chinese_number
+from jarvis_assets.core.quantities import whole_number
 from jarvis_assets.core.records import ChunkKind, EvidenceChunk
 from jarvis_assets.tender.lines import tidy
 from jarvis_assets.tender.review_records import Section
@@ -120,7 +120,7 @@ class _Outline:
         elif not self._in_chapters and _COVER.match(text):
             self._open(self._start)
         elif not self._in_chapters and numbered:
-            self._read_top_title(numbered["title"], int(chinese_number(numbered["number"])))
+            self._read_top_title(numbered["title"], whole_number(numbered["number"]))
         elif not self._in_chapters and text and chunk.kind == ChunkKind.HEADING and len(chunk.headings) == 1:
             self._read_top_title(text, None)
         elif numbered:
@@ -167,8 +167,7 @@ class _Outline:
 
 
 def _number(chapter: re.Match[str]) -> tuple[int, str]:
-    written = chapter["number"]
-    return int(written if written.isdecimal() else chinese_number(written)), chapter["unit"]
+    return whole_number(chapter["number"]), chapter["unit"]
 
 
 def _title_text(chunk: EvidenceChunk, following: EvidenceChunk | None) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import pairwise
 
-from jarvis_assets.core.quantities import chinese_number
+from jarvis_assets.core.quantities import whole_number
 from jarvis_assets.core.text import fold_width
 from jarvis_assets.tender.facts.fields import fields
 from jarvis_assets.tender.facts.readings import IS, Reading, is_conditional
@@ -62,7 +62,7 @@ def read_panel(lines: Lines) -> Iterator[Reading]:
     for pattern in (rf"{panel}(?:由|共计?){size}的?(?:单数)?(?:组成|构成)", rf"{panel}人数(?:应当?)?为?:?{size}(?!或)"):
         for found in lines.find("委员会 小组", pattern):
             if not says("(?:专家|代表)的?人数|其中|万元|以上的|之一的|候选|推荐", found.before[-16:] + found[0]):
-                heads = Decimal(found["heads"]) if found["heads"].isdecimal() else chinese_number(found["heads"])
+                heads = Decimal(whole_number(found["heads"]))
                 yield Reading("panel_size", found, heads, "person", word="at_least" if found["more"] else None)
 
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from jarvis_assets.core.dates import find_dates
-from jarvis_assets.core.quantities import Quantity, chinese_number
+from jarvis_assets.core.quantities import Quantity, whole_number
 from jarvis_assets.tender.facts.readings import IS, NUMBER, PERIOD, displayed, in_days, quantity
 from jarvis_assets.tender.finders.evidence import (
     absence,
@@ -114,8 +114,7 @@ def panel(tender: Tender, library: Library) -> Iterator[Hit]:
     seats = rf"采购人代表为?(?P<own>{count})[人名][^。;\n\d]{{0,16}}?专家为?(?P<experts>{count})[人名]"
     shares = list(tender.lines.find("采购人代表", seats))
     for found in shares:
-        own, experts = (Decimal(n) if n.isdigit() else chinese_number(n) for n in (found["own"], found["experts"]))
-        if experts < 2 * own:
+        if whole_number(found["experts"]) < 2 * whole_number(found["own"]):
             yield hit(found, law=law, fault=worded("few_experts"), limit=law.gist)
     for size in tender.facts_named("panel_size") if shares else stated(tender, "panel_size"):
         budget, exact = sole(tender, "budget", None), size.word != "at_least"

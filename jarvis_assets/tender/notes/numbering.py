@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from jarvis_assets.core.quantities import chinese_number
+from jarvis_assets.core.quantities import whole_number
 from jarvis_assets.tender.notes.draft import Draft, Remark, Spot, remark
 from jarvis_assets.tender.notes.kinds import pattern
 
@@ -28,7 +28,8 @@ def part_misnumbered(draft: Draft, spots: list[Spot]) -> Iterator[Remark]:
         numbers[title["title"]].add(title["number"])
     for spot in spots:
         own = numbers.get(spot["title"], set())
-        if own and _value(spot["number"]) not in map(_value, own):
+        meant, *borne = (whole_number(number.strip("()、")) for number in (spot["number"], *own))
+        if own and meant not in borne:
             yield remark(spot, number=min(own), title=spot["title"])
 
 
@@ -39,7 +40,3 @@ def miscounted(draft: Draft, spots: list[Spot]) -> Iterator[Remark]:
         whole = "、" not in spot.sentence.text[: spot.start]
         if whole and spot.number("count") > listed + joined:
             yield remark(spot, count=spot.number("count"), listed=listed)
-
-
-def _value(number: str) -> int:
-    return int(chinese_number(number.strip("()、")))

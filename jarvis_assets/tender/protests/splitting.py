@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from jarvis_assets.core.quantities import whole_number
 from jarvis_assets.core.sentences import Span, sentence_spans
 from jarvis_assets.tender.protests.records import Complaint, Stage
 from jarvis_assets.tender.protests.words import folded, words
@@ -91,12 +92,7 @@ def _in_sequence(matches: list[re.Match[str]], *, gaps: bool = True) -> list[Spa
 
 
 def _value(numeral: str) -> int:
-    if numeral.isdecimal():
-        return int(numeral)
-    if "①" <= numeral <= "⑳":
-        return ord(numeral) - ord("①") + 1
-    tens, ten, ones = numeral.rpartition("十")
-    return (max(_NUMERALS.find(tens) + 1, 1) * 10 if ten else 0) + (_NUMERALS.find(ones) + 1 if ones else 0)
+    return ord(numeral) - ord("①") + 1 if "①" <= numeral <= "⑳" else whole_number(numeral)
 
 
 def _body_start(seen: str) -> int:

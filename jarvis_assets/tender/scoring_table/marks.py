@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from jarvis_assets.core.quantities import chinese_number
+from jarvis_assets.core.quantities import whole_number
 from jarvis_assets.tender.lines import Found, Line, compiled, says
 
 FULL_MARKS = Decimal(100)
@@ -140,7 +140,7 @@ def numbered(text: str) -> tuple[Serial | None, str]:
         *above, last = found["arabic"].split(".")
         style, number = ".".join([*above, "1"]), int(last)
     elif found["chinese"]:
-        style, number = "一", int(chinese_number(found["chinese"]))
+        style, number = "一", whole_number(found["chinese"])
     else:
         style = "①" if found["circled"] else "A" if found["letter"].isupper() else "a"
         number = ord(found["circled"] or found["letter"]) - ord(style) + 1
