@@ -101,4 +101,4 @@ def _same_spot(old: Finding, new: Finding) -> bool:
 
 
 def _character_pairs(finding: Finding) -> set[tuple[str, str]]:
-    return {pair for place in finding.direct_places for pair in pairwise(plain(place.quote.join(place.surroundings())))}
+    return {pair for place in finding.direct_places for pair in pairwise(plain(place.in_context))}

@@ -37,6 +37,10 @@ class Place:
     def quote(self) -> str:
         return self.citation.quote(self.chunk)
 
+    @property
+    def in_context(self) -> str:
+        return self.quote.join(self.surroundings())
+
     def surroundings(self) -> tuple[str, str]:
         """The rest of the sentence or cell before and after the quote. A long one is cut, but never inside a number."""
         text, start, end = self.chunk.text, self.citation.start, self.citation.end

@@ -7,14 +7,14 @@ from functools import cached_property
 
 from pydantic import AwareDatetime
 
-from jarvis_assets.core.records import Challenge, Decision, EvidenceChunk, Gap, Record, Severity, Verdict
+from jarvis_assets.core.records import Challenge, Citation, Decision, EvidenceChunk, Gap, Record, Severity, Verdict
 from jarvis_assets.documents.unseen import is_taken_on_trust
 from jarvis_assets.tender.annexes import Annex, annexes_not_supplied
 from jarvis_assets.tender.completeness import Part, missing_parts, parts_titled
 from jarvis_assets.tender.coverage import Coverage
 from jarvis_assets.tender.decided import decisions_by_point
 from jarvis_assets.tender.decisions import Changes, Doubt, compare_drafts
-from jarvis_assets.tender.findings import OPEN, Finding, Standing, places_of
+from jarvis_assets.tender.findings import OPEN, Finding, Place, Standing, places_of
 from jarvis_assets.tender.library import Library
 from jarvis_assets.tender.notes.decided import Noted, noted
 from jarvis_assets.tender.notes.records import Note
@@ -85,6 +85,9 @@ class Review:
         """Every point, filtered ones too: by standing, then severity, then where it stands in the files."""
         return self._findings(self.points, self.verdicts, self.tender.chunk_by_id)
 
+    def place(self, citation: Citation) -> Place:
+        return Place(self.tender.chunk_by_id[citation.chunk_id], citation)
+
     def standing(self, *standings: Standing) -> list[Finding]:
         return [finding for finding in self.findings if finding.standing in standings]
 
@@ -113,8 +116,7 @@ class Review:
     @property
     def skipped_pictures(self) -> list[Gap]:
         """Screenshots and formulas are too common to list as unread beside findings, but they do rule out "clear"."""
-        gaps = (gap for source in self.tender.sources for gap in source.gaps)
-        return [] if self.reported else [gap for gap in gaps if is_taken_on_trust(gap.reason)]
+        return [] if self.reported else [gap for _, gap in self.tender.gaps if is_taken_on_trust(gap.reason)]
 
     @property
     def is_whole(self) -> bool:

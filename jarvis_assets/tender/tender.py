@@ -51,9 +51,14 @@ class Tender:
         return main.model_copy(update=update)
 
     @cached_property
+    def gaps(self) -> list[tuple[str, Gap]]:
+        """Each with the name of its file."""
+        return [(source.name, gap) for source in self.sources for gap in source.gaps]
+
+    @cached_property
     def unread(self) -> list[Gap]:
         """The gaps that may hide text."""
-        return [gap for source in self.sources for gap in source.gaps if gap.material]
+        return [gap for _, gap in self.gaps if gap.material]
 
     @cached_property
     def chunk_by_id(self) -> dict[str, EvidenceChunk]:

@@ -37,7 +37,7 @@ def _identity(family: str, citations: Sequence[Citation], review: Review) -> dic
     chunks = [review.tender.chunk_by_id[citation.chunk_id] for citation in citations]
     main, lot = Place(chunks[0], citations[0]), review.tender.clause_by_id[chunks[0].chunk_id].lot
     rule_id = f"MODEL-{family.upper()}"
-    key = f"{rule_id}:{content_id(lot, plain(main.quote.join(main.surroundings())))}"
+    key = f"{rule_id}:{content_id(lot, plain(main.in_context))}"
     return {
         "claim_id": addition_id(review.case_id, key),
         "rule_id": rule_id,

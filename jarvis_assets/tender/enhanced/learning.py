@@ -55,7 +55,7 @@ def _lines(finding: Finding, review: Review) -> Iterator[str]:
     """A table row is given whole, since its other cells say what the words are."""
     for place in finding.direct_places:
         section = review.tender.clause_by_id[place.chunk.chunk_id].section
-        words = place.chunk.text if CELL_SEPARATOR in place.chunk.text else place.quote.join(place.surroundings())
+        words = place.chunk.text if CELL_SEPARATOR in place.chunk.text else place.in_context
         yield f"[{Section.TECHNICAL if section == Section.UNKNOWN else section}] {' '.join(words.splitlines())}"
 
 

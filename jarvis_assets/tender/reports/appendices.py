@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from jarvis_assets.reporting.blocks import Block, BlockKind
 from jarvis_assets.tender.decisions import Changes
-from jarvis_assets.tender.findings import OPEN, Finding, Place, Standing
+from jarvis_assets.tender.findings import OPEN, Finding, Standing
 from jarvis_assets.tender.profile_records import Fact
 from jarvis_assets.tender.reports.bases import about, counted, stored
+from jarvis_assets.tender.reports.blocks import table
 from jarvis_assets.tender.reports.wording import (
-    header,
     name_of,
     say,
     say_decision,
@@ -24,8 +24,7 @@ from jarvis_assets.tender.review_records import RuleStatus
 
 def overview_blocks(review: Review) -> Iterator[Block]:
     if findings := review.standing(*OPEN):
-        rows = (header("overview"), *(_overview_row(finding, review) for finding in findings))
-        yield Block(kind=BlockKind.TABLE, rows=rows, **about(findings, review))
+        yield table("overview", (_overview_row(finding, review) for finding in findings), **about(findings, review))
 
 
 def _overview_row(finding: Finding, review: Review) -> tuple[str, ...]:
@@ -70,14 +69,14 @@ def changes_blocks(review: Review) -> Iterator[Block]:
         # The earlier draft's claims belong to another case, so they are cited as stored facts rather than by id.
         earlier = about([*changes.fixed, *changes.unconfirmed, *(old for _, old in changes.remaining)], review)
         later["bases"] += earlier["bases"]
-        yield Block(kind=BlockKind.TABLE, rows=(header("changes"), *rows), **later)
+        yield table("changes", rows, **later)
 
 
 def dismissed_blocks(review: Review) -> Iterator[Block]:
     findings = review.standing(Standing.DISMISSED)
     rows = [(f.point.statement, say_where(f, review), say_decision(f.decision)) for f in findings if f.decision]
     if rows:
-        yield Block(kind=BlockKind.TABLE, rows=(header("dismissed"), *rows), asserts=False, **about(findings, review))
+        yield table("dismissed", rows, asserts=False, **about(findings, review))
 
 
 def distinct_facts(review: Review) -> list[Fact]:
@@ -94,12 +93,9 @@ def facts_blocks(review: Review) -> Iterator[Block]:
     chunks = [review.tender.chunk_by_id[fact.citation.chunk_id] if fact.citation else None for fact in facts]
     places = [say_locator(chunk, review) if chunk else say("none") for chunk in chunks]
     yield Block(kind=BlockKind.NOTE, text=say("facts_about"))
-    yield Block(
-        kind=BlockKind.TABLE,
-        rows=(
-            header("facts"),
-            *((*say_fact_in_full(fact, review), at) for fact, at in zip(facts, places, strict=True)),
-        ),
+    yield table(
+        "facts",
+        ((*say_fact_in_full(fact, review), at) for fact, at in zip(facts, places, strict=True)),
         chunk_ids=tuple(chunk.chunk_id for chunk in chunks if chunk),
         bases=tuple(stored(name=fact.name, lot=fact.lot, value=say_fact_in_full(fact, review)[1]) for fact in facts),
     )
@@ -115,23 +111,16 @@ def scope_blocks(review: Review) -> Iterator[Block]:
     yield from _filtered_blocks(review)
     yield from _not_understood_blocks(review)
     if undecided := [result for result in results if result.status == RuleStatus.NOT_EVALUABLE]:
-        yield Block(
-            kind=BlockKind.TABLE,
-            text=say("not_evaluable"),
-            rows=(header("not_evaluable"), *((result.title, result.detail) for result in undecided)),
-            bases=tuple(stored(title=result.title, detail=result.detail) for result in undecided),
-        )
+        rows = [(result.title, result.detail) for result in undecided]
+        bases = tuple(stored(title=title, detail=detail) for title, detail in rows)
+        yield table("not_evaluable", rows, text=say("not_evaluable"), bases=bases)
 
 
 def _not_understood_blocks(review: Review) -> Iterator[Block]:
-    tender = review.tender
-    if places := [Place(tender.chunk_by_id[row.citation.chunk_id], row.citation) for row in tender.not_understood]:
-        yield Block(
-            kind=BlockKind.TABLE,
-            text=say("not_understood"),
-            rows=(header("not_understood"), *((each.quote, say_locator(each.chunk, review)) for each in places)),
-            chunk_ids=tuple(dict.fromkeys(each.chunk.chunk_id for each in places)),
-        )
+    if places := [review.place(row.citation) for row in review.tender.not_understood]:
+        rows = ((each.quote, say_locator(each.chunk, review)) for each in places)
+        chunk_ids = tuple(dict.fromkeys(each.chunk.chunk_id for each in places))
+        yield table("not_understood", rows, text=say("not_understood"), chunk_ids=chunk_ids)
 
 
 def _filtered_blocks(review: Review) -> Iterator[Block]:

@@ -57,8 +57,8 @@ def _fact_lines(names: tuple[str, ...], review: Review) -> Iterator[Line]:
         if fact.name in names:
             line = Line(name_of("sheet", "fact"), *say_fact_in_full(fact, review))
             if fact.citation:
-                chunk = review.tender.chunk_by_id[fact.citation.chunk_id]
-                line = line._replace(locator=say_locator(chunk, review), quote=fact.citation.quote(chunk))
+                place = review.place(fact.citation)
+                line = line._replace(locator=say_locator(place.chunk, review), quote=place.quote)
             yield line
 
 

@@ -6,6 +6,7 @@ from jarvis_assets.core.records import Severity
 from jarvis_assets.reporting.blocks import Block, BlockKind, Report, Tone
 from jarvis_assets.tender.findings import OPEN, Finding, Standing
 from jarvis_assets.tender.reports import appendices
+from jarvis_assets.tender.reports.blocks import numbered
 from jarvis_assets.tender.reports.drafting_notes import note_blocks
 from jarvis_assets.tender.reports.finding_blocks import finding_blocks
 from jarvis_assets.tender.reports.scoring_tables import scoring_blocks
@@ -26,18 +27,19 @@ REVIEW, OPINION_LETTER, FORMAL_OPINION = "review", "opinion-letter", "formal-opi
 
 def compose_reports(review: Review) -> list[Report]:
     """The reviewer's report comes first. A file that is no tender gets no opinions, since none can be given."""
-    reports = [report_of(review, REVIEW, "review_title", _review_blocks(review))]
+    project = review.tender.profile.project_name or review.title
+    reports = [report_of(review, REVIEW, say("review_title", project=project), _review_blocks(review))]
     if review.tender.is_tender:
-        reports.append(report_of(review, OPINION_LETTER, "letter_title", _letter_blocks(review)))
-        reports.append(report_of(review, FORMAL_OPINION, "formal_title", _formal_blocks(review)))
+        reports.append(report_of(review, OPINION_LETTER, say("letter_title", project=project), _letter_blocks(review)))
+        reports.append(report_of(review, FORMAL_OPINION, say("formal_title", project=project), _formal_blocks(review)))
     return reports
 
 
-def report_of(review: Review, kind: str, title_phrase: str, blocks: Iterable[Block]) -> Report:
+def report_of(review: Review, kind: str, title: str, blocks: Iterable[Block]) -> Report:
     return Report(
         case_id=review.case_id,
         kind=kind,
-        title=say(title_phrase, project=review.tender.profile.project_name or review.title),
+        title=title,
         language="zh",
         conclusion=review.conclusion.value,
         blocks=(*blocks, *closing_notes(review)),
@@ -45,11 +47,8 @@ def report_of(review: Review, kind: str, title_phrase: str, blocks: Iterable[Blo
 
 
 def numbered_sections(**sections: Iterable[Block]) -> Iterator[Block]:
-    """Each keyword is the phrase of a heading. Empty sections are left out."""
-    filled = {phrase: blocks for phrase, section in sections.items() if (blocks := list(section))}
-    for index, (phrase, blocks) in enumerate(filled.items()):
-        yield Block(kind=BlockKind.HEADING, text=say("numerals").split()[index] + say("separator") + say(phrase))
-        yield from blocks
+    """Each keyword is the phrase of a heading."""
+    return numbered({say(phrase): blocks for phrase, blocks in sections.items()})
 
 
 def _review_blocks(review: Review) -> Iterator[Block]:
@@ -80,18 +79,12 @@ def _letter_blocks(review: Review) -> Iterator[Block]:
     yield Block(kind=BlockKind.PARAGRAPH, text=say("advice_letter" if review.advice_only else "letter_opening"))
     yield conclusion_block(review)
     yield from profile_blocks(review)
-    if review.advice_only:
-        yield from numbered_sections(
-            advice_section=_for_buyer(review.standing(*OPEN), review),
-            unread_section=unread_blocks(review),
-            signature_section=_signature(closing=False),
-        )
-        return
+    in_tiers = {"letter_formal": (Standing.FORMAL,), "letter_review": (Standing.REVIEW, Standing.AWAITING)}
+    sections = {"advice_section": OPEN} if review.advice_only else in_tiers
     yield from numbered_sections(
-        letter_formal=_for_buyer(review.standing(Standing.FORMAL), review),
-        letter_review=_for_buyer(review.standing(Standing.REVIEW, Standing.AWAITING), review),
+        **{phrase: _for_buyer(review.standing(*standings), review) for phrase, standings in sections.items()},
         unread_section=unread_blocks(review),
-        signature_section=_signature(closing=bool(review.numbers)),
+        signature_section=_signature(closing=bool(review.numbers) and not review.advice_only),
     )
 
 

@@ -13,6 +13,7 @@ from jarvis_assets.tender.notes.decided import Noted
 from jarvis_assets.tender.notes.kinds import PHRASES, say
 from jarvis_assets.tender.notes.records import Problem
 from jarvis_assets.tender.reports.bases import stored
+from jarvis_assets.tender.reports.blocks import quote_block
 from jarvis_assets.tender.reports.wording import name_of, say_decision, say_locator, say_remark
 from jarvis_assets.tender.review import Review
 
@@ -42,7 +43,7 @@ def notes_sheet(review: Review) -> Sheet:
             place.chunk.file,
             place.chunk.locator,
             place.quote,
-            place.quote.join(place.surroundings()),
+            place.in_context,
             problem.remark,
             problem.suggestion,
             say_decision(each.remark) if each.remark else "",
@@ -110,16 +111,9 @@ def _blocks(each: Noted, review: Review) -> Iterator[Block]:
 
 def _problem_blocks(problem: Problem, places: Sequence[Place], review: Review) -> Iterator[Block]:
     main, *others = places
-    before, after = main.surroundings()
     yield _stated(BlockKind.BULLET, problem.remark)
-    yield Block(
-        kind=BlockKind.QUOTE,
-        label=say_locator(main.chunk, review),
-        text=before + main.quote + after,
-        highlight=(len(before), len(before) + len(main.quote)),
-        chunk_ids=(main.chunk.chunk_id,),
-        bases=(stored(quote=before + main.quote + after),),
-    )
+    label, bases = say_locator(main.chunk, review), (stored(quote=main.in_context),)
+    yield quote_block(main, label, chunk_ids=(main.chunk.chunk_id,), bases=bases)
     if others:
         quotes = list(dict.fromkeys(" ".join(place.quote.split()) for place in others))[:OTHER_QUOTES]
         listed = say("separator").join(say("quoted", quote) for quote in quotes)

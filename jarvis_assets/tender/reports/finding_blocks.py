@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from jarvis_assets.core.records import Severity, Stance
 from jarvis_assets.reporting.blocks import Block, BlockKind, Tone
-from jarvis_assets.tender.findings import Finding, Place, Standing
+from jarvis_assets.tender.findings import Finding, Standing
 from jarvis_assets.tender.reports.bases import about, identity, legal, stored
+from jarvis_assets.tender.reports.blocks import quote_block, table
 from jarvis_assets.tender.reports.new_wording import Passage, notes_of, passages_of
 from jarvis_assets.tender.reports.wording import (
     authorities_of,
@@ -34,7 +35,7 @@ def finding_blocks(finding: Finding, review: Review, *, for_buyer: bool = False)
     yield Block(kind=BlockKind.HEADING, level=2, label=number, text=point.statement, tone=_tone(finding), **own)
     yield Block(kind=BlockKind.NOTE, text=" · ".join(_tags(finding, review, for_buyer)), **own)
     if finding.main:
-        yield _quote(finding.main, say_where(finding, review), finding)
+        yield quote_block(finding.main, say_where(finding, review), claim_ids=(point.claim_id,))
     else:
         yield Block(kind=BlockKind.QUOTE, text=say_where(finding, review), **own)
     passages = passages_of(finding, review) if finding.standing == Standing.FORMAL else []
@@ -74,34 +75,23 @@ def _tags(finding: Finding, review: Review, for_buyer: bool) -> Iterator[str]:
         yield say("claim", id=point.claim_id)
 
 
-def _quote(place: Place, label: str, finding: Finding) -> Block:
-    before, after = place.surroundings()
-    return Block(
-        kind=BlockKind.QUOTE,
-        label=label,
-        text=before + place.quote + after,
-        highlight=(len(before), len(before) + len(place.quote)),
-        claim_ids=(finding.point.claim_id,),
-    )
-
-
 def _other_places(finding: Finding, worded: Sequence[Passage], review: Review) -> Iterator[Block]:
     """Each sentence once. One that has new wording is shown beside that instead."""
-    shown = {(finding.main.chunk.chunk_id, _in_context(finding.main))} if finding.main else set()
+    shown = {(finding.main.chunk.chunk_id, finding.main.in_context)} if finding.main else set()
     places = []
     for place in finding.other_places:
-        key = place.chunk.chunk_id, _in_context(place)
+        key = place.chunk.chunk_id, place.in_context
         if key not in shown and not any(passage.holds(place.citation) for passage in worded):
             shown.add(key)
             places.append(place)
     if len(places) <= _PLACES_QUOTED_IN_FULL:
         for place in places:
             kind, locator = name_of("stance", place.citation.stance), say_locator(place.chunk, review)
-            yield _quote(place, say("labelled", label=kind, text=locator), finding)
+            yield quote_block(place, say("labelled", label=kind, text=locator), claim_ids=(finding.point.claim_id,))
         return
     by_place = defaultdict(list)
     for place in places:
-        by_place[name_of("stance", place.citation.stance), say_locator(place.chunk, review)].append(_in_context(place))
+        by_place[name_of("stance", place.citation.stance), say_locator(place.chunk, review)].append(place.in_context)
     by_text = defaultdict(list)
     for (stance, locator), sentences in by_place.items():
         by_text[stance, "\n".join(sentences)].append(locator)
@@ -116,11 +106,6 @@ def _other_places(finding: Finding, worded: Sequence[Passage], review: Review) -
     )
 
 
-def _in_context(place: Place) -> str:
-    before, after = place.surroundings()
-    return before + place.quote + after
-
-
 def _new_wording(finding: Finding, worded: Sequence[Passage], review: Review) -> Iterator[Block]:
     """Passages that read and change alike share a row."""
     locators: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -129,13 +114,9 @@ def _new_wording(finding: Finding, worded: Sequence[Passage], review: Review) ->
         locators[old, passage.new or say("deleted")].append(say_locator(passage.place.chunk, review))
     rows = [("\n".join(dict.fromkeys(places)), old, new) for (old, new), places in locators.items()]
     if rows:
-        yield Block(
-            kind=BlockKind.TABLE,
-            text=say("new_wordings", count=len(worded)) if len(worded) > 1 else say("new_wording"),
-            rows=(header("wording"), *rows),
-            claim_ids=(finding.point.claim_id,),
-            bases=(stored(passages=len(worded), redrafts=" ".join(cell for row in rows for cell in row)),),
-        )
+        caption = say("new_wordings", count=len(worded)) if len(worded) > 1 else say("new_wording")
+        basis = stored(passages=len(worded), redrafts=" ".join(cell for row in rows for cell in row))
+        yield table("wording", rows, text=caption, claim_ids=(finding.point.claim_id,), bases=(basis,))
 
 
 def _legal_basis(finding: Finding, review: Review) -> Iterator[Block]:

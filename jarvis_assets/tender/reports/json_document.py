@@ -27,10 +27,9 @@ Json = dict[str, Any]
 
 def review_document(review: Review, copies: Sequence[MarkedCopy] = (), drafts: Sequence[MarkedCopy] = ()) -> Json:
     tender, against = review.tender, grouped(review.challenges, lambda challenge: challenge.claim_id)
-    gaps = [(source.name, gap) for source in tender.sources for gap in source.gaps]
 
     def unread(material: bool) -> list[Json]:
-        listed = ((file, gap) for file, gap in gaps if gap.material == material)
+        listed = ((file, gap) for file, gap in tender.gaps if gap.material == material)
         return [{"file": file, "locator": gap.locator, "reason": gap.reason} for file, gap in listed]
 
     def findings(selected: Sequence[Finding]) -> list[Json]:
@@ -63,9 +62,7 @@ def review_document(review: Review, copies: Sequence[MarkedCopy] = (), drafts: S
         "comparison": review.changes and _comparison(review.changes),
         "facts": [_fact(fact, review) for fact in tender.facts],
         "scoring": scoring_json(review),
-        "not_understood": [
-            _place(Place(tender.chunk_by_id[row.citation.chunk_id], row.citation)) for row in tender.not_understood
-        ],
+        "not_understood": [_place(review.place(row.citation)) for row in tender.not_understood],
         "high_risk_checklist": [line._asdict() for line in high_risk_checklist(review)],
         "specialist_tables": {
             key: [line._asdict() for line in lines] for key, lines in specialist_tables(review).items()
@@ -127,7 +124,7 @@ def _finding(finding: Finding, review: Review) -> Json:
 
 
 def _fact(fact: Fact, review: Review) -> Json:
-    place = Place(review.tender.chunk_by_id[fact.citation.chunk_id], fact.citation) if fact.citation else None
+    place = review.place(fact.citation) if fact.citation else None
     made = correction_of(fact, review.decisions)
     correction = made and made.model_dump(mode="json", include={"was", "note", "decided_at", "decided_by"})
     return {"id": fact.fact_id, **_dump(fact, "fact_id", "citation"), **_place(place), "correction": correction}

@@ -26,9 +26,9 @@ class Passage:
 def passages_of(finding: Finding, review: Review) -> list[Passage]:
     passages = []
     for redraft in _redrafts(finding):
-        chunk, citation = review.tender.chunk_by_id[redraft.citation.chunk_id], redraft.citation
-        new = applied(chunk.text, (citation.start, citation.end), redraft.changes).strip()
-        passages.append(Passage(Place(chunk, citation), new if redraft.changes else None, redraft.note))
+        place = review.place(redraft.citation)
+        new = applied(place.chunk.text, (redraft.citation.start, redraft.citation.end), redraft.changes).strip()
+        passages.append(Passage(place, new if redraft.changes else None, redraft.note))
     return passages
 
 

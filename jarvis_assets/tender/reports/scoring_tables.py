@@ -10,7 +10,8 @@ from jarvis_assets.core.quantities import plain_number
 from jarvis_assets.reporting.blocks import Block, BlockKind, Tone
 from jarvis_assets.reporting.workbook import Cell
 from jarvis_assets.tender.reports.bases import stored
-from jarvis_assets.tender.reports.wording import header, name_of, say, say_locator
+from jarvis_assets.tender.reports.blocks import table
+from jarvis_assets.tender.reports.wording import name_of, say, say_locator
 from jarvis_assets.tender.review import Review
 from jarvis_assets.tender.scoring_table.scheme import Factor, Scheme, points_of
 
@@ -49,17 +50,13 @@ def shown_tables(review: Review) -> list[ShownTable]:
 
 
 def scoring_blocks(review: Review) -> Iterator[Block]:
-    for table in shown_tables(review):
-        rows = [(_indented(row), row.points, row.remark) for row in table.rows]
-        read = (stored(lots=table.lots, summary=table.summary), stored(rows=" ".join(map(" ".join, rows))))
-        kind, tone = (BlockKind.PARAGRAPH, Tone.PLAIN) if table.sure else (BlockKind.CALLOUT, Tone.WARNING)
-        yield Block(kind=kind, tone=tone, label=table.lots, text=table.summary, bases=read)
-        yield Block(
-            kind=BlockKind.TABLE,
-            rows=(header("scoring"), *rows),
-            chunk_ids=tuple(dict.fromkeys(row.factor.citation.chunk_id for row in table.rows if row.factor)),
-            bases=read,
-        )
+    for shown in shown_tables(review):
+        rows = [(_indented(row), row.points, row.remark) for row in shown.rows]
+        read = (stored(lots=shown.lots, summary=shown.summary), stored(rows=" ".join(map(" ".join, rows))))
+        kind, tone = (BlockKind.PARAGRAPH, Tone.PLAIN) if shown.sure else (BlockKind.CALLOUT, Tone.WARNING)
+        yield Block(kind=kind, tone=tone, label=shown.lots, text=shown.summary, bases=read)
+        chunk_ids = tuple(dict.fromkeys(row.factor.citation.chunk_id for row in shown.rows if row.factor))
+        yield table("scoring", rows, chunk_ids=chunk_ids, bases=read)
     if review.tender.schemes:
         yield Block(kind=BlockKind.NOTE, text=say("scoring_about"))
 
@@ -69,12 +66,12 @@ def _indented(row: ShownRow) -> str:
 
 
 def scoring_sheet_rows(review: Review) -> Iterator[Sequence[Cell]]:
-    for table in shown_tables(review):
-        for row in table.rows:
+    for shown in shown_tables(review):
+        for row in shown.rows:
             path, points = say("path_separator").join(row.parents), Decimal(row.points) if row.points else None
-            remark = table.summary if row.kind == "total" else row.remark
+            remark = shown.summary if row.kind == "total" else row.remark
             place = say_locator(row.factor.found.line.chunk, review) if row.factor else ""
-            yield table.lots, name_of("scoring_row", row.kind), path, row.name, points, remark, place
+            yield shown.lots, name_of("scoring_row", row.kind), path, row.name, points, remark, place
 
 
 def scoring_json(review: Review) -> list[dict[str, Any]]:

@@ -63,10 +63,9 @@ def _summary_rows(review: Review, copies: Sequence[MarkedCopy]) -> Iterator[Cell
             yield say("marked_copy"), say("marked", file=copy.file, name=copy.name, count=copy.marks - missed)
         if missed:
             yield say("marked_copy"), say("not_marked", file=copy.file, count=missed, reason=copy.why_unplaced)
-    for source in review.tender.sources:
-        for gap in source.gaps:
-            kind = name_of("sheet", "unread" if gap.material else "immaterial")
-            yield kind, say("labelled", label=f"{source.name} › {gap.locator}", text=gap.reason)
+    for file, gap in review.tender.gaps:
+        kind = name_of("sheet", "unread" if gap.material else "immaterial")
+        yield kind, say("labelled", label=f"{file} › {gap.locator}", text=gap.reason)
     yield say("caution"), say("disclaimer")
 
 
@@ -99,10 +98,9 @@ def _awaiting_rows(review: Review) -> Iterator[Cells]:
         place = say_where(finding, review), finding.main.quote if finding.main else ""
         question = "\n".join([finding.verdict.reason, *point.missing])
         yield review.numbers[point.claim_id], kind, point.statement, *place, question, point.claim_id
-    for source in review.tender.sources:
-        for gap in source.gaps:
-            if gap.material:
-                yield None, name_of("sheet", "unread"), source.name, gap.locator, "", gap.reason, ""
+    for file, gap in review.tender.gaps:
+        if gap.material:
+            yield None, name_of("sheet", "unread"), file, gap.locator, "", gap.reason, ""
     yield from ((None, kind, what, "", "", details, "") for kind, what, details in lack_rows(review))
     for result in review.rule_results:
         if result.status == RuleStatus.NOT_EVALUABLE and not result.timed_out:

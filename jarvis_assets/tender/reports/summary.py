@@ -8,7 +8,8 @@ from jarvis_assets.reporting.blocks import Block, BlockKind, Tone
 from jarvis_assets.tender.findings import Standing
 from jarvis_assets.tender.profile_records import DocumentProfile
 from jarvis_assets.tender.reports.bases import counted, stored
-from jarvis_assets.tender.reports.wording import header, name_of, name_of_choice, say, say_day, say_locator
+from jarvis_assets.tender.reports.blocks import table
+from jarvis_assets.tender.reports.wording import name_of, name_of_choice, say, say_day, say_locator
 from jarvis_assets.tender.review import Conclusion, Review
 from jarvis_assets.tender.review_records import RuleStatus
 from jarvis_assets.tender.wording import facts_file
@@ -102,12 +103,9 @@ def lack_rows(review: Review) -> list[tuple[str, str, str]]:
 
 def _lack_blocks(review: Review) -> Iterator[Block]:
     if rows := lack_rows(review):
-        yield Block(
-            kind=BlockKind.TABLE,
-            rows=(header("lacks"), *rows),
-            chunk_ids=tuple(annex.chunk.chunk_id for annex in review.annexes_not_supplied),
-            bases=tuple(stored(title=result.title, detail=result.detail) for result in review.timed_out),
-        )
+        chunk_ids = tuple(annex.chunk.chunk_id for annex in review.annexes_not_supplied)
+        bases = tuple(stored(title=result.title, detail=result.detail) for result in review.timed_out)
+        yield table("lacks", rows, chunk_ids=chunk_ids, bases=bases)
 
 
 def profile_rows(review: Review) -> list[tuple[str, str]]:
@@ -166,20 +164,18 @@ def _say_law_date(profile: DocumentProfile) -> str:
 
 def unread_blocks(review: Review) -> Iterator[Block]:
     yield from _lack_blocks(review)
-    if gaps := [(source, gap) for source in review.tender.sources for gap in source.gaps if gap.material]:
-        rows = (header("unread"), *((source.name, gap.locator, gap.reason) for source, gap in gaps))
+    if rows := [(file, gap.locator, gap.reason) for file, gap in review.tender.gaps if gap.material]:
         yield Block(kind=BlockKind.PARAGRAPH, text=say("unread_about"))
-        yield Block(kind=BlockKind.TABLE, rows=rows, gap_ids=tuple(gap.gap_id for _, gap in gaps))
+        yield table("unread", rows, gap_ids=tuple(gap.gap_id for gap in review.tender.unread))
 
 
 def closing_notes(review: Review) -> Iterator[Block]:
     """Logos, seals and the like that were not read, and the disclaimer."""
     alike: dict[str, dict[str, str]] = defaultdict(dict)
     several_files = len(review.tender.sources) > 1
-    for source in review.tender.sources:
-        for gap in source.gaps:
-            if not gap.material:
-                alike[gap.reason][gap.gap_id] = f"{source.name} › {gap.locator}" if several_files else gap.locator
+    for file, gap in review.tender.gaps:
+        if not gap.material:
+            alike[gap.reason][gap.gap_id] = f"{file} › {gap.locator}" if several_files else gap.locator
     for reason, places in alike.items():
         named = say("list_separator").join(list(places.values())[:_PLACES_NAMED])
         if len(places) > _PLACES_NAMED:

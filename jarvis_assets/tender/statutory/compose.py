@@ -13,9 +13,10 @@ from jarvis_assets.tender.letterhead import letterhead_of
 from jarvis_assets.tender.profile_records import Fact
 from jarvis_assets.tender.reports import wording as shared
 from jarvis_assets.tender.reports.bases import counted, identity, legal, stored
+from jarvis_assets.tender.reports.blocks import numbered
+from jarvis_assets.tender.reports.compose import report_of
 from jarvis_assets.tender.reports.summary import (
     callout,
-    closing_notes,
     profile_blocks,
     say_reservations,
     say_why_advice,
@@ -38,17 +39,8 @@ def compose_record(kind: str, review: Review) -> Report:
     sections = {part.title: [_table(list(islice(remaining, len(part.items))), form, review)] for part in form.parts}
     sections[say("unread_section")] = list(_unreviewed(review))
     sections[say("conclusion_section")] = [_signatures(form)]
-    blocks = list(_opening(form, entries, review))
-    for numeral, title in zip(shared.say("numerals").split(), filter(sections.get, sections), strict=False):
-        blocks += [Block(kind=BlockKind.HEADING, text=numeral + shared.say("separator") + title), *sections[title]]
-    return Report(
-        case_id=review.case_id,
-        kind=kind,
-        title=say("title", project=letterhead_of(review.tender).project or review.title, form=form.title),
-        language="zh",
-        conclusion=review.conclusion.value,
-        blocks=(*blocks, *closing_notes(review)),
-    )
+    title = say("title", project=letterhead_of(review.tender).project or review.title, form=form.title)
+    return report_of(review, kind, title, (*_opening(form, entries, review), *numbered(sections)))
 
 
 def record_document(kind: str, review: Review) -> dict[str, Any]:
