@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from jarvis_assets.core.grouping import grouped
 from jarvis_assets.core.records import Citation, DecidedPlace, Decision, EvidenceChunk, Stance
 from jarvis_assets.core.text import plain
+from jarvis_assets.tender.findings import SENTENCE_END
 from jarvis_assets.tender.review_records import ReviewPoint
 
-_SENTENCE_END = re.compile(r"[。；;！？\n]| \| ")
 _ITEM_NUMBER = re.compile(r"\W*(?:\d{1,2}(?:\.\d{1,2})*|[一二三四五六七八九十]+)(?:\s*[、.．)）](?!\d)|\s)")
 _ROW_NAME = re.compile(r"([^|]*[^\W\d][^|]*) \| ")
 
@@ -29,7 +29,7 @@ class _Spot:
     @classmethod
     def of(cls, place: DecidedPlace) -> "_Spot":
         text = place.passage
-        cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
+        cuts = [0, *(end.end() for end in SENTENCE_END.finditer(text)), len(text)]
         first = max(cut for cut in cuts if cut <= place.start)
         last = min(cut for cut in cuts if cut >= place.end)
         if number := _ITEM_NUMBER.match(text, first, last):

@@ -10,7 +10,7 @@ from jarvis_assets.core.grouping import grouped
 from jarvis_assets.core.records import Citation, Decision, EvidenceChunk, Outcome, Ruling, Stance, Verdict
 from jarvis_assets.tender.review_records import ReviewPoint
 
-_SENTENCE_END = re.compile(r"[。；;！？\n]| \| ")
+SENTENCE_END = re.compile(r"[。；;！？\n]| \| ")
 _IN_NUMBER = re.compile(r"[\d.,．]")
 _REACH = 70
 
@@ -49,22 +49,19 @@ class Place:
             first -= 1
         while _IN_NUMBER.match(text, last):
             last += 1
-        before = _SENTENCE_END.split(("…" if first else "") + text[first:start])[-1]
+        before = SENTENCE_END.split(("…" if first else "") + text[first:start])[-1]
         after = text[end:last] + ("…" if last < len(text) else "")
-        if _SENTENCE_END.match(text, end - 1):
+        if SENTENCE_END.match(text, end - 1):
             after = ""
-        elif stop := _SENTENCE_END.search(after):
+        elif stop := SENTENCE_END.search(after):
             after = after[: stop.end()].rstrip(" |\n")
         return before.lstrip(), after
 
 
-@dataclass(frozen=True)
-class Finding:
-    point: ReviewPoint
-    verdict: Verdict
-    places: tuple[Place, ...]
-    """The main place comes first. A missing clause has none."""
-    said: Decision | None = None
+class Decidable:
+    """A finding or a drafting note."""
+
+    said: Decision | None
     """A person's last word on it, which may be a note alone."""
 
     @property
@@ -75,6 +72,15 @@ class Finding:
     def remark(self) -> Decision | None:
         """The last word, if a reader has anything to learn from it."""
         return self.said if self.said and (self.said.decides or self.said.note) else None
+
+
+@dataclass(frozen=True)
+class Finding(Decidable):
+    point: ReviewPoint
+    verdict: Verdict
+    places: tuple[Place, ...]
+    """The main place comes first. A missing clause has none."""
+    said: Decision | None = None
 
     @property
     def standing(self) -> Standing:

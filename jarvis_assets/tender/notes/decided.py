@@ -6,24 +6,16 @@ from dataclasses import dataclass
 
 from jarvis_assets.core.records import Decision, Ruling
 from jarvis_assets.tender.decided import Chunks, places_cited, sentence_of
-from jarvis_assets.tender.findings import Place
+from jarvis_assets.tender.findings import Decidable, Place
 from jarvis_assets.tender.notes.records import Note, Problem
 
 
 @dataclass(frozen=True)
-class Noted:
+class Noted(Decidable):
     note: Note
     number: int
     problems: list[tuple[Problem, list[Place]]]
     said: Decision | None
-
-    @property
-    def decision(self) -> Decision | None:
-        return self.said if self.said and self.said.decides else None
-
-    @property
-    def remark(self) -> Decision | None:
-        return self.said if self.said and (self.said.decides or self.said.note) else None
 
     @property
     def dismissed(self) -> bool:
