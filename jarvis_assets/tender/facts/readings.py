@@ -1,5 +1,6 @@
 """A value as read from the text, and the pieces of pattern that the readers share."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -45,6 +46,11 @@ def quantity(text: str) -> Quantity | None:
         whole, part, tenths = fraction.groups()
         text = f"{100 * chinese_number(part or tenths) / chinese_number(whole or '十'):.4g}%"
     return next(iter(find_quantities(text.replace("半年", "6个月"))), None)
+
+
+def quantified(matches: Iterable[Found]) -> Iterator[tuple[Found, Quantity]]:
+    """Those whose `value` group is a quantity, each with it."""
+    return ((found, value) for found in matches if (value := quantity(found["value"])))
 
 
 def measured(name: str, found: Found, word: str | None = None) -> list[Reading]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from jarvis_assets.tender.facts.money import BOND_BASE, BOND_NAMES
-from jarvis_assets.tender.facts.readings import PERIOD, SHARE, in_days, quantity
+from jarvis_assets.tender.facts.readings import PERIOD, SHARE, in_days, quantified
 from jarvis_assets.tender.finders.evidence import amount, governing, hit, lacking, percent, require_whole, sole, stated
 from jarvis_assets.tender.hits import Hit, NotEvaluable
 from jarvis_assets.tender.law import Authority
@@ -33,15 +33,13 @@ def late_refund(tender: Tender, library: Library) -> Iterator[Hit]:
     # The Bidding Law counts calendar days, and only from signing.
     days = law.limits.get("refund_days")
     limit = days or in_days(law.limits["refund_working_days"], "working_day")
-    for found in tender.lines.find(
-        "保证金+退 保证金+返还", rf"(?P<value>{PERIOD})[内后][^,。;\n]{{0,20}}?(?:退还|退回|返还)"
-    ):
-        period = quantity(found["value"])
+    refund = rf"(?P<value>{PERIOD})[内后][^,。;\n]{{0,20}}?(?:退还|退回|返还)"
+    for found, period in quantified(tender.lines.find("保证金+退 保证金+返还", refund)):
         of_bids = says("(?:投标|磋商|谈判|询价|响应)保证金", found.sentence) and not says(
             "履约保证金|(?<![十\\d])[5五]个工作日", found.sentence
         )
         after_award = says("合同" if days else "通知书|合同|结果|开标|定标", found.before[-30:])
-        if period and of_bids and after_award and in_days(period.value, period.unit) > limit:
+        if of_bids and after_award and in_days(period.value, period.unit) > limit:
             yield hit(found, law=law, period=found["value"])
 
 
@@ -68,10 +66,9 @@ def _over_limit(tender: Tender, name: str, law: Authority) -> list[Hit]:
     """A contract cannot exceed its budget, so an amount over the limit of the budget is over that of the contract."""
     hits, limit, unmeasured = [], law.limits["max_percent"], False
     # A cap is not a size, so it is not a fact; but a cap above the law's still allows too much.
-    for cap in tender.lines.find(
-        "保证金+不+%", rf"{BOND_NAMES[name]}\w{{0,4}}不得?[超高][过于]{BOND_BASE}(?P<value>{SHARE})"
-    ):
-        if (most := quantity(cap["value"])) and most.value > limit:
+    capped = rf"{BOND_NAMES[name]}\w{{0,4}}不得?[超高][过于]{BOND_BASE}(?P<value>{SHARE})"
+    for cap, most in quantified(tender.lines.find("保证金+不+%", capped)):
+        if most.value > limit:
             hits.append(hit(cap, law=law, doubts=[worded("only_a_cap")], share=cap["value"], limit=percent(limit)))
     for bond in tender.facts_named(name) if hits else stated(tender, name):
         if bond.unit == "%":

@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import groupby
 
-from jarvis_assets.tender.facts.readings import BUYER, SELLER, SHARE, displayed, in_days, quantity
+from jarvis_assets.tender.facts.readings import BUYER, SELLER, SHARE, displayed, in_days, quantified
 from jarvis_assets.tender.facts.regime import buyers_of
 from jarvis_assets.tender.finders.evidence import absence, amount, governing, hit, percent, require_type, stated
 from jarvis_assets.tender.hits import Hit
@@ -117,13 +117,8 @@ def long_framework(tender: Tender, library: Library) -> Iterator[Hit]:
 def large_add_on(tender: Tender, library: Library) -> Iterator[Hit]:
     law = governing(tender, library, "gpl#49")
     pattern = rf"(?:追加|增购|添购|补充合同)[^。;\n\d]{{0,50}}?合同[^\d,。;\n]{{0,8}}(?P<value>{SHARE})"
-    for found in tender.lines.find("追加 增购 添购 补充合同", pattern):
-        share = quantity(found["value"])
-        if (
-            share
-            and share.value > law.limits["max_percent"]
-            and not says("违约|保证金|赔偿", found[0] + found.after[:8])
-        ):
+    for found, share in quantified(tender.lines.find("追加 增购 添购 补充合同", pattern)):
+        if share.value > law.limits["max_percent"] and not says("违约|保证金|赔偿", found[0] + found.after[:8]):
             yield hit(found, law=law, share=found["value"])
 
 
@@ -139,7 +134,7 @@ def unclear_subcontracting(tender: Tender, library: Library) -> Iterator[Hit]:
 
 
 def _shares(schedule: Sequence[Found]) -> list[Decimal]:
-    return [share.value for found in schedule if (share := quantity(found["value"]))]
+    return [share.value for _, share in quantified(schedule)]
 
 
 def _days(period: Fact) -> Decimal:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from jarvis_assets.tender.facts.readings import SHARE, quantity
+from jarvis_assets.tender.facts.readings import SHARE, quantified
 from jarvis_assets.tender.finders.evidence import absence, governing, hit, require_procurement, require_type
 from jarvis_assets.tender.hits import Hit
 from jarvis_assets.tender.library import Library
@@ -42,9 +42,9 @@ def deduction(tender: Tender, library: Library) -> Iterator[Hit]:
 
 def misapplied(tender: Tender, library: Library) -> Iterator[Hit]:
     law = governing(tender, library, "guobanfa-2025-34#share")
-    for found in tender.lines.find("本国产品+全部", rf"全部产品[^。;\n\d]{{0,20}}(?P<value>{SHARE})(?:及?以上|时)"):
-        share = quantity(found["value"])
-        if share and "成本" in found.sentence and share.value != law.limits["percent"]:
+    of_all = rf"全部产品[^。;\n\d]{{0,20}}(?P<value>{SHARE})(?:及?以上|时)"
+    for found, share in quantified(tender.lines.find("本国产品+全部", of_all)):
+        if "成本" in found.sentence and share.value != law.limits["percent"]:
             yield hit(found, law=law, fault=worded("other_domestic_share", share=found["value"]))
     for fault, pattern in _MISAPPLIED.items():
         for found in tender.lines.find("本国产品", pattern):

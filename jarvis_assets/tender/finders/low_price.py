@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from jarvis_assets.tender.facts.readings import NUMBER, SHARE, quantity
+from jarvis_assets.tender.facts.readings import NUMBER, SHARE, quantified, quantity
 from jarvis_assets.tender.finders.evidence import absence, governing, hit, percent, require_procurement
 from jarvis_assets.tender.hits import Hit, NotApplicable
 from jarvis_assets.tender.library import Library
@@ -49,9 +49,9 @@ def not_provided_for(tender: Tender, library: Library) -> Iterator[Hit]:
 
 def _triggers(tender: Tender) -> Iterator[tuple[Found, Decimal]]:
     """Each share below which a bidder is asked to explain. Without that chance it is a floor, another rule's."""
-    for found in tender.lines.find("报价+低于", _TRIGGER):
+    for found, share in quantified(tender.lines.find("报价+低于", _TRIGGER)):
         reviewed = says("说明|异常低价|证明", found.nearby + "".join(found.line.chunk.headings[-1:]))
         listed = says("次低|符合性审查", found[0])
         of_the_bid = "报价" in found.before and not says("不得设[置定]|不设|禁止|例如", found.sentence)
-        if (share := quantity(found["value"])) and of_the_bid and (reviewed or listed):
+        if of_the_bid and (reviewed or listed):
             yield found, share.value

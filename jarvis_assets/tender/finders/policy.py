@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from jarvis_assets.tender.facts.policy import SECTORS
-from jarvis_assets.tender.facts.readings import SHARE, is_conditional, quantity
+from jarvis_assets.tender.facts.readings import SHARE, is_conditional, quantified
 from jarvis_assets.tender.finders.evidence import (
     absence,
     amount,
@@ -179,9 +179,8 @@ def equal_groups(tender: Tender, library: Library) -> Iterator[Hit]:
     small = stated(tender, "sme_deduction", "sme_reserved")[0]
     rates = {fact.number for fact in tender.facts_named("sme_deduction")}
     pattern = rf"(?:监狱企业|残疾人福利性?单位)[^。;\n\d]{{0,24}}(?P<value>{SHARE})的?(?:价格)?扣除"
-    for found in tender.lines.find("监狱 残疾人", pattern):
-        rate = quantity(found["value"])
-        if rate and rates and rate.value not in rates and not says("联合体|分包", found.sentence):
+    for found, rate in quantified(tender.lines.find("监狱 残疾人", pattern)):
+        if rates and rate.value not in rates and not says("联合体|分包", found.sentence):
             yield hit(found, small, fault=worded("unequal_rate"))
     if not any("监狱" in chunk.text or "残疾人" in chunk.text for chunk in tender.chunks):
         yield absence(tender, fault=worded("groups_left_out"))

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from jarvis_assets.core.dates import find_dates
 from jarvis_assets.core.quantities import Quantity, whole_number
-from jarvis_assets.tender.facts.readings import IS, NUMBER, PERIOD, displayed, in_days, quantity
+from jarvis_assets.tender.facts.readings import IS, NUMBER, PERIOD, displayed, in_days, quantified, quantity
 from jarvis_assets.tender.finders.evidence import (
     absence,
     amount,
@@ -39,9 +39,8 @@ def bidding_period(tender: Tender, library: Library) -> Iterator[Hit]:
     local = _local_periods(tender)
     written = rf"文件(?:开始)?发出之日起至[^\d,。;\n]{{0,24}}截止[^\d。;\n]{{0,12}}?(?P<value>{PERIOD})"
     spelled_out = list(tender.lines.find("发出之日起至", written))
-    for found in spelled_out:
-        period = quantity(found["value"])
-        if period and _is_shorter(period, least, unit):
+    for found, period in quantified(spelled_out):
+        if _is_shorter(period, least, unit):
             yield hit(found, law=law, doubts=[local], period=found["value"], limit=displayed(least, unit))
     if spelled_out and not tender.facts_named("issued_on"):
         return
@@ -65,8 +64,8 @@ def availability(tender: Tender, library: Library) -> Iterator[Hit]:
     sale = r"(?:文件的?(?:获取|发售|提供|出售)|(?:获取|发售)\w{2}文件的?)(?:期限?|时间)"
     offered = rf"{sale}{IS}(?P<value>{PERIOD})(?![内前后])"
     spelled_out = list(tender.lines.find("文件+获取 文件+发售 文件+提供期 文件+出售", offered))
-    for found in spelled_out:
-        if (written := quantity(found["value"])) and written.unit in ("day", "working_day") and written.value < least:
+    for found, written in quantified(spelled_out):
+        if written.unit in ("day", "working_day") and written.value < least:
             yield hit(found, law=law, what=worded("availability"), period=found["value"], limit=limit)
     if (notices or spelled_out) and not tender.facts_named("available_until"):
         return
@@ -141,13 +140,12 @@ def short_challenge_period(tender: Tender, library: Library) -> Iterator[Hit]:
     law = governing(tender, library, "gpl#52")
     length = rf"{PERIOD}|{NUMBER}个?小时"
     pattern = rf"(?:之日起|后)(?P<value>{length})内,?(?:以书面形式|书面)?(?:向[^,。;\n]{{2,20}}?)?提出(?:书面)?质疑"
-    for found in tender.lines.find("内+质疑", pattern):
-        period = quantity(found["value"])
+    for found, period in quantified(tender.lines.find("内+质疑", pattern)):
         statutory = says("获取|知道|应知|公告|公示|结果|文件", found.before) and not says(
             "补正|补充|澄清|重新|法定", found.sentence
         )
-        per_day = {"day": 1, "working_day": 1, "hour": 24}.get(period.unit or "") if period else None
-        if statutory and period and per_day and period.value < law.limits["min_working_days"] * per_day:
+        per_day = {"day": 1, "working_day": 1, "hour": 24}.get(period.unit or "")
+        if statutory and per_day and period.value < law.limits["min_working_days"] * per_day:
             yield hit(found, law=law, period=found["value"])
 
 

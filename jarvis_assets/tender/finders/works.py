@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from jarvis_assets.tender.facts.readings import IS, PERIOD, SHARE, displayed, in_days, quantity
+from jarvis_assets.tender.facts.readings import IS, PERIOD, SHARE, displayed, in_days, quantified, quantity
 from jarvis_assets.tender.finders.evidence import amount, governing, hit, percent, require_type, stated
 from jarvis_assets.tender.hits import Hit
 from jarvis_assets.tender.library import Library
@@ -36,9 +36,8 @@ def defects_period(tender: Tender, library: Library) -> Iterator[Hit]:
         (_RETENTION_WORDS, rf"{_RETENTION}[^,。;\n]{{0,30}}?{elapsed}[^,。;\n]{{0,16}}?(?:[退返]还|支付|付清)"),
         (_RETENTION_WORDS, rf"{elapsed}[^。;\n]{{0,12}}?[退返]还[^,。;\n]{{0,6}}{_RETENTION}"),
     ]
-    for found in (found for words, pattern in patterns for found in tender.lines.find(words, pattern)):
-        period = quantity(found["value"])
-        if period and in_days(period.value, period.unit) > law.limits["max_years"] * 366:
+    for found, period in quantified(found for search in patterns for found in tender.lines.find(*search)):
+        if in_days(period.value, period.unit) > law.limits["max_years"] * 366:
             yield hit(found, law=law, period=found["value"])
 
 
@@ -58,11 +57,10 @@ def progress_payments(tender: Tender, library: Library) -> Iterator[Hit]:
     done = r"(?:已完成?|完成|确认|核定|审核)的?(?:合格)?(?:工程[量价款造]|工作量|产值)|计量(?:金额|价款|款)"
     # "50% done" followed by 时 or 后 is a milestone, and no share of a payment.
     pattern = rf"(?:{done})(?:(?!达)[^\d,。;\n]){{0,12}}的(?P<value>{SHARE})(?![时后]|以[上后])"
-    for found in tender.lines.find("完+% 工程量+% 产值+% 计量+%", pattern):
-        share = quantity(found["value"])
+    for found, share in quantified(tender.lines.find("完+% 工程量+% 产值+% 计量+%", pattern)):
         phrase = found.before.rpartition(",")[2] + found[0] + found.after.partition(",")[0]
         paid = says("支付|付至|拨付|进度款", phrase) and not says("工资|人工费|预付|违约|扣|解除", found.sentence)
-        if share and paid and 30 < share.value < law.limits["min_percent"]:
+        if paid and 30 < share.value < law.limits["min_percent"]:
             doubts = [None if tender.profile.fiscal_funds else worded("maybe_private_owner")]
             yield hit(found, law=law, doubts=doubts, share=found["value"])
 
@@ -110,9 +108,8 @@ def _retained(tender: Tender) -> Iterator[tuple[Found, Decimal, str]]:
         if _is_retained(found) and (share := quantity(found[0])):
             yield found, share.value, ""
     rest = rf"付[至到][^\d,。;\n]{{0,14}}(?P<value>{SHARE})[,。;](?:余款|其余|剩余|尾款){_KEPT_AS}"
-    for found in tender.lines.find(_RETENTION_WORDS, rest):
-        if paid := quantity(found["value"]):
-            yield found, 100 - paid.value, f"100% − {percent(paid.value)} = {percent(100 - paid.value)}"
+    for found, paid in quantified(tender.lines.find(_RETENTION_WORDS, rest)):
+        yield found, 100 - paid.value, f"100% − {percent(paid.value)} = {percent(100 - paid.value)}"
 
 
 def _is_retained(share: Found) -> bool:
