@@ -12,7 +12,7 @@ from jarvis_assets.core.wording import Text
 from jarvis_assets.fx.presets import DEFAULT_PRESET, Preset, Presets, load_presets
 from jarvis_assets.profiles.inference import Inferred, infer, with_inferred
 from resources.home.layout import Home
-from resources.messaging.telegram.records import Attachment, Button, Outgoing
+from resources.messaging.telegram.records import Button, Outgoing
 from resources.messaging.telegram.settings import TelegramSettings
 from resources.profile_store.database import Connection, ProfileStore
 from resources.profile_store.feedback import feedback_of
@@ -83,5 +83,5 @@ class Turn:
         save_recipient(connection, with_inferred(self.enrolled(connection), chosen, inferred))
         return inferred
 
-    def reply(self, text: Text, choices: Choices = (), attachment: Attachment | None = None) -> list[Outgoing]:
-        return [Outgoing(text[self.language], keyboard(choices, self.language), attachment)]
+    def reply(self, text: Text, choices: Choices = ()) -> list[Outgoing]:
+        return [Outgoing(text[self.language], keyboard(choices, self.language))]

@@ -19,15 +19,13 @@ _ITEM_NUMBER = re.compile(r"\W*+(?:\d{1,2}(?:\.\d{1,2})*|[a-z一二三四五六�
 _WORD = re.compile(r"[^\W_]")
 
 
-def sentence_spans(
-    text: str, start: int = 0, end: int | None = None, *, semicolons: bool = False, lines: bool = False
-) -> list[Span]:
-    """Each sentence of `text[start:end]`, with its stop and without the space around it, by its place in `text`.
+def sentence_spans(text: str, *, semicolons: bool = False, lines: bool = False) -> list[Span]:
+    """Each sentence, with its stop and without the space around it.
 
     A blank line always ends one. With `lines` so does a tab, or a line's end unless a lower-case word runs on.
     What holds no letter or digit is no sentence.
     """
-    end = len(text) if end is None else end
+    start = 0
     spans: list[Span] = []
 
     def close(stop: int) -> int:
@@ -35,10 +33,10 @@ def sentence_spans(
             spans.append((stop - len(piece.lstrip()), start + len(piece.rstrip())))
         return stop
 
-    for stop in _stops(semicolons, lines).finditer(text, start, end):
+    for stop in _stops(semicolons, lines).finditer(text):
         if stop[0] != "." or _is_full_stop(text, start, stop.start()):
             start = close(stop.end())
-    close(end)
+    close(len(text))
     return spans
 
 

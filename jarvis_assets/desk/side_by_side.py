@@ -43,7 +43,7 @@ def stretches(
 
 
 def _rows(earlier: Sequence[EvidenceChunk], later: Sequence[EvidenceChunk]) -> Iterator[Row]:
-    matcher = SequenceMatcher(None, [*map(wording_of, earlier)], [*map(wording_of, later)])
+    matcher = SequenceMatcher(None, [wording_of(old.text) for old in earlier], [wording_of(new.text) for new in later])
     for tag, old_from, old_to, new_from, new_to in matcher.get_opcodes():
         old, new = earlier[old_from:old_to], later[new_from:new_to]
         for pair in zip(old, new, strict=True) if tag == "equal" else _paired(old, new):

@@ -29,10 +29,6 @@ class _Landmark(NamedTuple):
     end: int
 
 
-def wording_of(chunk: EvidenceChunk) -> str:
-    return _wording(chunk.text)
-
-
 class Coverage:
     def __init__(self, earlier: Sequence[EvidenceChunk], later: Sequence[EvidenceChunk], faulty: Collection[str]):
         """`faulty` holds the ids of the earlier chunks that had findings, and so were expected to go."""
@@ -79,7 +75,7 @@ class Coverage:
 
     def _fate_of(self, text: str) -> tuple[_Landmark | None, int]:
         """An earlier passage as a landmark, if it is one, and its length if it is missing."""
-        words = _wording(text)
+        words = wording_of(text)
         counts = [each.count(words) for each in self._new]
         if not any(counts):
             return None, len(words)
@@ -115,7 +111,7 @@ class Coverage:
         return [plain("".join(chunk.text for chunk in own)) for own in _by_source(self._later).values()]
 
 
-def _wording(text: str) -> str:
+def wording_of(text: str) -> str:
     """Without what changes when the clause before it is deleted, or the file is saved in another format."""
     return _NUMBERING.sub("", plain(text))
 

@@ -24,8 +24,7 @@ def test_spans_lie_in_order_within_their_bounds_and_lose_no_letter():
     chance = random.Random(7)
     for _ in range(500):
         text = "".join(chance.choices("。！?.;； \n\t”)aaB1元", k=30))
-        start, end = sorted(chance.choices(range(31), k=2))
-        spans = sentence_spans(text, start, end, semicolons=chance.random() < 0.5, lines=chance.random() < 0.5)
-        edges = [start, *(edge for span in spans for edge in span), end]
+        spans = sentence_spans(text, semicolons=chance.random() < 0.5, lines=chance.random() < 0.5)
+        edges = [0, *(edge for span in spans for edge in span), len(text)]
         assert edges == sorted(edges)
-        assert [c for a, b in spans for c in text[a:b] if c.isalnum()] == [c for c in text[start:end] if c.isalnum()]
+        assert [c for a, b in spans for c in text[a:b] if c.isalnum()] == [c for c in text if c.isalnum()]

@@ -42,10 +42,10 @@ def lacking(tender: Tender, *names: str) -> NotEvaluable:
     return NotEvaluable("；".join(worded(key, what="、".join(what)) for key, what in reasons.items() if what))
 
 
-def sole(tender: Tender, name: str, lot: str | None, *, inherit: bool = True) -> Fact | None:
+def sole(tender: Tender, name: str, lot: str | None) -> Fact | None:
     """A lot's one value, or else the project's. None if there is none, or several that disagree."""
     facts = tender.facts_named(name)
-    own = [fact for fact in facts if fact.lot == lot] or [fact for fact in facts if inherit and fact.lot is None]
+    own = [fact for fact in facts if fact.lot == lot] or [fact for fact in facts if fact.lot is None]
     return own[0] if len(own) == 1 else None
 
 
@@ -126,12 +126,12 @@ def require_whole(tender: Tender) -> None:
         raise NotEvaluable(worded("excerpt"))
 
 
-def absence(tender: Tender, sections: Sequence[Section] = (), lot: str | None = None, **values: str) -> Hit:
+def absence(tender: Tender, sections: Sequence[Section] = (), **values: str) -> Hit:
     """A missing clause, with the parts of the tender that were searched for it."""
     require_whole(tender)
     present = dict.fromkeys(line.section for line in tender.lines.all)
     searched = [section for section in present if section in sections] or list(present)
-    return Hit(searched=tuple(map(str, searched)), lot=lot, values=values)
+    return Hit(searched=tuple(map(str, searched)), values=values)
 
 
 def _cited(evidence: Fact | Found, main: Fact | Found) -> Citation | None:
