@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from jarvis_assets.core.records import Source
 from jarvis_assets.documents.ocr.snapshots import snapshots
-from jarvis_assets.documents.reading import member_content
 from jarvis_assets.documents.wording import place
 from jarvis_assets.tender.enhanced import material
 from jarvis_assets.tender.enhanced.additions import vetted
@@ -16,6 +15,7 @@ from jarvis_assets.tender.enhanced.material import Passage
 from jarvis_assets.tender.enhanced.policy import policy, prompt
 from jarvis_assets.tender.enhanced.records import PictureFlag, Unseen
 from jarvis_assets.tender.enhanced.replies import Allegations
+from jarvis_assets.tender.reports.originals import original_content
 from resources.models.records import Role
 
 _PAGED = ("pdf", "image")
@@ -92,8 +92,7 @@ def _jpegs(spots: Sequence[_Spot], inquiry: Inquiry) -> dict[str, dict[int, byte
     """By source and number."""
     jpegs = {}
     for source in dict.fromkeys(spot.source for spot in spots):
-        paths = (path for name, path in inquiry.originals.items() if f"{source.name}/".startswith(f"{name}/"))
-        content = next(filter(None, (member_content(path, source.digest) for path in paths)), None)
+        content = original_content(source, inquiry.originals)
         numbers = [spot.number for spot in spots if spot.source is source]
         jpegs[source.source_id] = snapshots(content, source.format, numbers) if content else {}
     return jpegs

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from jarvis_assets.core.errors import InputError
-from jarvis_assets.core.ids import digest_of
 from jarvis_assets.core.records import Source
 from jarvis_assets.documents.reading import member_content
 from jarvis_assets.tender.reports.wording import say
@@ -29,7 +28,7 @@ def editable(source: Source, originals: Mapping[str, Path]) -> Iterator[Path]:
     is_legacy = source.format in WORD_FORMATS[1:]
     if source.format not in ("docx", "pdf") and not (is_legacy and office_program()):
         raise InputError(say("needs_office" if is_legacy else "unmarkable", format=source.format.upper()))
-    if (content := _original(source, originals)) is None:
+    if (content := original_content(source, originals)) is None:
         raise InputError(say("original_gone"))
     try:
         content = as_docx(content, source.format) if is_legacy else content
@@ -41,11 +40,7 @@ def editable(source: Source, originals: Mapping[str, Path]) -> Iterator[Path]:
         yield path
 
 
-def _original(source: Source, originals: Mapping[str, Path]) -> bytes | None:
+def original_content(source: Source, originals: Mapping[str, Path]) -> bytes | None:
     """The very bytes that were reviewed. A ZIP's member is named after the ZIP, a slash and its own name."""
-    for name, path in originals.items():
-        if f"{source.name}/".startswith(f"{name}/") and path.is_file():
-            content = path.read_bytes() if source.name == name else member_content(path, source.digest)
-            if content and digest_of(content) == source.digest:
-                return content
-    return None
+    paths = (path for name, path in originals.items() if f"{source.name}/".startswith(f"{name}/") and path.is_file())
+    return next(filter(None, (member_content(path, source.digest) for path in paths)), None)

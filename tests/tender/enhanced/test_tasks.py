@@ -284,6 +284,10 @@ def test_what_a_vision_model_reads_and_code_cannot_locate_only_points_to_the_pic
     blind = run("picture_review", review, Model(roles=[Role.REVIEWER]), originals={name: path})
     assert (blind.status, [each.reason for each in blind.unseen]) == ("skipped", ["no_vision"])
 
+    path.unlink()
+    lost = run("picture_review", review, alleging(), originals={name: path})
+    assert (lost.status, [each.reason for each in lost.unseen]) == ("skipped", ["no_picture"])
+
 
 def test_what_a_vision_model_and_ocr_both_read_is_an_addition(tmp_path, review):
     printed(DIVING).save(path := tmp_path / "a.png")
