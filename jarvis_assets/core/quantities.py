@@ -9,7 +9,7 @@ from functools import cache
 from itertools import pairwise
 
 from jarvis_assets.core.dates import find_dates
-from jarvis_assets.core.text import fold_width
+from jarvis_assets.core.text import blanked, fold_width
 
 PERCENT = "%"
 CURRENCIES = frozenset({"CNY", "USD", "HKD", "AUD", "EUR", "GBP", "JPY"})
@@ -99,7 +99,8 @@ def find_quantities(text: str, counters: frozenset[str] = frozenset()) -> list[Q
     Dates, clock times, ordinals (第3), clause numbers (1.2.3) and digits inside codes (A4) are not quantities.
     Chinese numerals count only with a unit, so that 统一 and 一般 are left alone.
     """
-    folded = _without_dates(fold_width(text)).translate(_LOWER_CASE)
+    text = fold_width(text)
+    folded = blanked(text, ((each.start, each.end) for each in find_dates(text))).translate(_LOWER_CASE)
     quantities = (_quantity(match) for match in _pattern(counters).finditer(folded))
     return [quantity for quantity in quantities if quantity]
 
@@ -137,13 +138,6 @@ def plain_number(value: Decimal) -> str:
     """Without an exponent or trailing zeros."""
     written = f"{value:f}"
     return written.rstrip("0").removesuffix(".") if "." in written else written
-
-
-def _without_dates(text: str) -> str:
-    characters = list(text)
-    for mention in find_dates(text):
-        characters[mention.start : mention.end] = "\0" * (mention.end - mention.start)
-    return "".join(characters)
 
 
 def _either(spellings: Iterable[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 HAN = re.compile("[\u3400-\u9fff]")
 IDEOGRAPH = r"[^\W\x00-\u0fff]"
@@ -21,3 +22,11 @@ def fold_width(text: str) -> str:
 def plain(text: str) -> str:
     """Letters and digits only, for telling whether two passages say the same thing."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text))).lower()
+
+
+def blanked(text: str, spans: Iterable[tuple[int, int]], blank: str = "\0") -> str:
+    """With what one reader has taken hidden from the next. The length is kept."""
+    characters = list(text)
+    for start, end in spans:
+        characters[start:end] = blank * (end - start)
+    return "".join(characters)

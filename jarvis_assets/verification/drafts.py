@@ -8,7 +8,7 @@ from itertools import groupby
 from jarvis_assets.core.quantities import find_quantities
 from jarvis_assets.core.records import ChunkKind
 from jarvis_assets.core.sentences import sentence_spans
-from jarvis_assets.core.text import fold_width
+from jarvis_assets.core.text import blanked, fold_width
 from jarvis_assets.documents.document import Piece
 from jarvis_assets.documents.tables.headings import currency_of, is_title, power_of
 from jarvis_assets.retrieval.terms import has_han
@@ -129,9 +129,7 @@ def _table(pieces: Sequence[Piece], places: Sequence[int]) -> Iterator[Placed]:
 
 def _is_value(cell: str) -> bool:
     text = folded(cell)
-    for start, end, _ in find_periods(text):
-        text = text[:start] + " " * (end - start) + text[end:]
-    return bool(find_quantities(text))
+    return bool(find_quantities(blanked(text, (period[:2] for period in find_periods(text)), " ")))
 
 
 def _header(rows: Sequence[Sequence[str]], width: int) -> list[str]:

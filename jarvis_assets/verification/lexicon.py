@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
+from jarvis_assets.core.text import blanked
 from jarvis_assets.financials.metrics import catalogue, spelled_out
 from jarvis_assets.retrieval.terms import has_han, stem
 from jarvis_assets.verification.cues import with_adjectives, with_breaks, with_compounds, with_hedges, with_ratios
@@ -188,7 +189,4 @@ def _is_named_number(token: Token) -> bool:
 
 
 def _blank(text: str, tokens: list[Token]) -> str:
-    characters = list(text)
-    for token in tokens:
-        characters[token.start : token.end] = "\0" * (token.end - token.start)
-    return "".join(characters)
+    return blanked(text, ((token.start, token.end) for token in tokens))

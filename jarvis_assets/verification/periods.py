@@ -7,6 +7,7 @@ from datetime import date
 from typing import Any
 
 from jarvis_assets.core.dates import find_dates
+from jarvis_assets.core.text import blanked
 
 _WEEK_SLACK = 7
 """Days. Years of 52 or 53 weeks end near, not on, the same date."""
@@ -157,14 +158,12 @@ def find_periods(text: str) -> list[tuple[int, int, When]]:
 
 
 def _atoms(text: str) -> Iterator[tuple[int, int, When]]:
-    rest = list(text)
-    for mention in find_dates(text):
-        if mention.month:
-            opening = _CLOSES_A_MONTH.search(text, max(mention.start - 8, 0), mention.start)
-            closes = opening or text[mention.end : mention.end + 1] in ("末", "底")
-            yield mention.start, mention.end, When(mention.year, mention.month, mention.day or (31 if closes else None))
-            rest[mention.start : mention.end] = "\0" * (mention.end - mention.start)
-    for match in _ATOMS.finditer("".join(rest)):
+    dates = [mention for mention in find_dates(text) if mention.month]
+    for mention in dates:
+        opening = _CLOSES_A_MONTH.search(text, max(mention.start - 8, 0), mention.start)
+        closes = opening or text[mention.end : mention.end + 1] in ("末", "底")
+        yield mention.start, mention.end, When(mention.year, mention.month, mention.day or (31 if closes else None))
+    for match in _ATOMS.finditer(blanked(text, ((mention.start, mention.end) for mention in dates))):
         yield match.start(), match.end(), _atom({name: value for name, value in match.groupdict().items() if value})
 
 
