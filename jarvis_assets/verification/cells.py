@@ -21,8 +21,9 @@ from jarvis_assets.verification.companies import Company
 from jarvis_assets.verification.headers import Head, heads_of
 from jarvis_assets.verification.lexicon import Lexicon
 from jarvis_assets.verification.periods import When, find_periods
+from jarvis_assets.verification.records import Proof
 from jarvis_assets.verification.rows import NamedRow, caption_of, named_rows, under_own_headers
-from jarvis_assets.verification.series import Aspect, Entry, Place, Series, Standing
+from jarvis_assets.verification.series import Aspect, Entry, Series, Standing
 from jarvis_assets.verification.subjects import names_metric, spelled_words, words_of
 from jarvis_assets.verification.tokens import SIGNS, folded
 from jarvis_assets.verification.values import POINTS
@@ -98,7 +99,7 @@ class TableReader:
                         name=", ".join(filter(None, (section.strip(":$£€ "), name.rstrip(". "), column.strip()))),
                         label=label,
                         entries=[replace(entry, parent=True) for entry in entries] if parent else entries,
-                        place=Place(self._document.name, row.page.number, _quote(row), row.page.from_ocr),
+                        place=self._place(row),
                         key=(self._document.name, own, section, column) if heads else id(row),
                         standing=Standing.STATEMENT if is_statement else Standing.TABLE,
                         section=self._words(f"{section} {' '.join(_ASIDE.findall(name))}"),
@@ -108,6 +109,10 @@ class TableReader:
                         family=(id(table), column),
                         signed_by=f"{name if own else section} {column}",
                     )
+
+    def _place(self, row: Row) -> Proof:
+        quote = row.page.text[row.start : row.end]
+        return Proof(file=self._document.name, page=row.page.number, quote=quote, from_ocr=row.page.from_ocr)
 
     def _by_head(
         self, table: HeadedTable, named: NamedRow, heads: Sequence[Head], width: int
@@ -141,21 +146,12 @@ class TableReader:
         if not table.layout:
             return self._listed(table, named)
         is_balance = table.title is not None and table.title.statement == "balance"
-        entries = [
-            replace(
-                entry_of(
-                    self._company,
-                    table,
-                    named,
-                    cell,
-                    self._company.span(column.end, 0 if is_balance else column.months),
-                ),
-                parent=column.scope == Scope.PARENT,
-                superseded=column.restated is False,
-            )
-            for column, cell in table.cells(named.row).items()
-            if cell.value is not None
-        ]
+        entries = []
+        for column, cell in table.cells(named.row).items():
+            if cell.value is not None:
+                span = self._company.span(column.end, 0 if is_balance else column.months)
+                entry = entry_of(self._company, table, named, cell, span)
+                entries.append(replace(entry, parent=column.scope == Scope.PARENT, superseded=column.restated is False))
         change = table.placed(named.row).get(table.layout.growth) if table.layout.growth else None
         if change and len(entries) == 2 and _is_growth(change, *entries):
             growth = abs(change.number).copy_sign(abs(entries[0].amount) - abs(entries[1].amount))
@@ -168,12 +164,8 @@ class TableReader:
             return []
         whens = {when for _, _, when in find_periods(folded(caption_of(table))) if when.year} or {self._company.now}
         span = self._company.span_of(whens.pop()) if len(whens) == 1 else None
-        column = PERCENT if "% of" in caption_of(table) else ""
-        return (
-            [replace(entry_of(self._company, table, named, named.row.amounts[0], span, column), assumed=True)]
-            if span
-            else []
-        )
+        cell, column = named.row.amounts[0], PERCENT if "% of" in caption_of(table) else ""
+        return [replace(entry_of(self._company, table, named, cell, span, column), assumed=True)] if span else []
 
     @cached_property
     def _prose(self) -> str:
@@ -206,7 +198,3 @@ def _is_growth(change: Amount, current: Entry, base: Entry) -> bool:
         return False
     computed = abs(current.amount / base.amount - 1) * 100
     return abs(computed - abs(change.number)) <= change.step + 100 * (current.step + base.step) / abs(base.amount)
-
-
-def _quote(row: Row) -> str:
-    return row.page.text[row.start : row.end]

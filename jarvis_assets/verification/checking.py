@@ -182,9 +182,8 @@ def _with_parties_checked(part: Part, evidence: Evidence, say: Wording) -> Part:
     turned = next((proof for proof in quotes if is_turned_round(part.text, proof.quote, evidence.lexicon)), None)
     if not turned:
         return part
-    reason = f"{say('turned_round', quote=' '.join(turned.quote.split()))} ({say.place(turned)})"
     verdict = Finding.CONTRADICTED if any(map(str.isdigit, part.text)) else Finding.UNVERIFIABLE
-    return part.model_copy(update={"verdict": verdict, "reason": reason})
+    return part.model_copy(update={"verdict": verdict, "reason": say.quoting("turned_round", turned)})
 
 
 def _own_view(text: str, say: Wording, *, numeric: bool) -> Part:

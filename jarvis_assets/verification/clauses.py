@@ -1,6 +1,6 @@
 """Cuts a sentence's tokens into clauses, each about one subject or one list of subjects."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from jarvis_assets.core.quantities import PERCENT
@@ -74,6 +74,10 @@ class Clause:
     def verbs(self) -> list[Token]:
         """Regular past tenses, the only verbs that show without a dictionary."""
         return [token for token in self.tokens if token.kind == Kind.WORD and token.text.endswith("ed")]
+
+
+def words_in(clauses: Iterable[Clause]) -> frozenset[str]:
+    return words_of([token for clause in clauses for token in clause.tokens])
 
 
 def clauses_of(tokens: Sequence[Token], sentence: str, in_files: Callable[[str], bool]) -> list[Clause]:

@@ -181,11 +181,7 @@ def fit_value(assertion: Assertion, value: Value) -> Fit | None:
     """None where the number and the value measure different things."""
     direction, number = _direction(assertion), assertion.number
     if assertion.sign and assertion.sign.kind in MOVES:
-        return (
-            fit_move(assertion.sign.kind, assertion.sign.hedge, *(end.amount for end in value.ends))
-            if value.ends
-            else None
-        )
+        return value.ends and fit_move(assertion.sign.kind, assertion.sign.hedge, *(end.amount for end in value.ends))
     if not number or not (quantity := number.quantity):
         return Fit.AGREES if value.amount * direction > 0 else Fit.DIFFERS
     if number.is_bare_dollar and value.unit in (*DOLLARS, SOME_DOLLAR):
@@ -194,7 +190,7 @@ def fit_value(assertion: Assertion, value: Value) -> Fit | None:
         return None
     if are_other_currencies(quantity.unit, value.unit):
         # A converted amount cannot be checked, but the same digits in another currency are wrong.
-        return Fit.DIFFERS if fit(abs(quantity.value), quantity.step, None, abs(value.amount)) == Fit.AGREES else None
+        return Fit.DIFFERS if is_same_size(quantity, value) else None
     if not (written := in_unit(quantity, value.unit)):
         return Fit.DIFFERS if takes_points_for_percent(quantity, value) else None
     if (
@@ -218,9 +214,12 @@ def fit_value(assertion: Assertion, value: Value) -> Fit | None:
     return outcome or _fit_without_scale(quantity, amount, value)
 
 
+def is_same_size(quantity: Quantity, value: Value) -> bool:
+    return fit(abs(quantity.value), quantity.step, None, abs(value.amount)) == Fit.AGREES
+
+
 def takes_points_for_percent(quantity: Quantity, value: Value) -> bool:
-    is_same_size = fit(abs(quantity.value), quantity.step, None, abs(value.amount)) == Fit.AGREES
-    return (quantity.unit, value.unit) == (PERCENT, POINTS) and is_same_size
+    return (quantity.unit, value.unit) == (PERCENT, POINTS) and is_same_size(quantity, value)
 
 
 def _fit_range(assertion: Assertion, upper: Quantity | None, value: Value, low: Decimal, step: Decimal) -> Fit:

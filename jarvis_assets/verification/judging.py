@@ -64,8 +64,7 @@ def _judged(part: Part, answer: Answer[Judgement], chunks: dict[str, EvidenceChu
         return part
     chunk = chunks[citations[0].chunk_id]
     proof = Proof(file=chunk.file, page=chunk.page, quote=citations[0].quote(chunk), from_ocr=chunk.from_ocr)
-    say = Wording.like(part.text)
-    reason = f"{say('judged', model=answer.model, quote=' '.join(proof.quote.split()))} ({say.place(proof)})"
+    reason = Wording.like(part.text).quoting("judged", proof, model=answer.model)
     return Part(
         text=part.text, verdict=Finding(answer.value.verdict), reason=reason, sources=(proof,), judged_by=answer.model
     )

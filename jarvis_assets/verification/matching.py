@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from jarvis_assets.retrieval.terms import has_han, stem
 from jarvis_assets.verification.assertions import Assertion
-from jarvis_assets.verification.clauses import Clause
+from jarvis_assets.verification.clauses import Clause, words_in
 from jarvis_assets.verification.companies import Company
 from jarvis_assets.verification.context import Context
 from jarvis_assets.verification.periods import When
@@ -42,20 +42,17 @@ class Said:
 
     @property
     def around(self) -> frozenset[str]:
-        return words_of([token for clause in self.sentence for token in clause.tokens])
+        return words_in(self.sentence)
 
     @property
     def leading(self) -> frozenset[str]:
         """The words of its sentence up to its own end."""
-        return words_of(
-            [token for each in self.sentence[: self.sentence.index(self.clause) + 1] for token in each.tokens]
-        )
+        return words_in(self.sentence[: self.sentence.index(self.clause) + 1])
 
     @property
     def rivals(self) -> frozenset[str]:
         """The words of the sentence's other numbers."""
-        others = [clause for clause in self.sentence if clause is not self.clause and clause.has(Kind.NUMBER)]
-        return words_of([token for clause in others for token in clause.tokens])
+        return words_in(clause for clause in self.sentence if clause is not self.clause and clause.has(Kind.NUMBER))
 
     def is_of(self, company: str) -> bool:
         named = self.context.company

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from jarvis_assets.core.sentences import sentence_spans
 from jarvis_assets.core.text import plain
@@ -14,7 +14,7 @@ from jarvis_assets.retrieval.ranking import best_first, bm25
 from jarvis_assets.retrieval.terms import has_han, query_terms, searchable
 from jarvis_assets.verification.assertions import Assertion, assertions_of
 from jarvis_assets.verification.causes import explains
-from jarvis_assets.verification.clauses import Clause, clauses_of
+from jarvis_assets.verification.clauses import Clause, clauses_of, words_in
 from jarvis_assets.verification.companies import Company
 from jarvis_assets.verification.context import Context
 from jarvis_assets.verification.lexicon import Lexicon
@@ -53,8 +53,7 @@ class ProseBook:
     def __init__(self, documents: Sequence[tuple[Document, Company | None]], lexicon: Lexicon) -> None:
         self._documents = documents
         self._lexicon = lexicon
-        self._ranked: dict[str, list[int]] = {}
-        self._parsed: dict[int, list[Said]] = {}
+        self._nearest, self._said = cache(self._ranked), cache(lambda at: list(self._parse(at)))
         self._series: dict[tuple[int, str], list[Series]] = {}
 
     @cached_property
@@ -71,10 +70,8 @@ class ProseBook:
     def _texts(self) -> list[str]:
         return [searchable(sentence.text) for sentence in self._sentences]
 
-    def _nearest(self, text: str) -> list[int]:
-        if text not in self._ranked:
-            self._ranked[text] = best_first(bm25(self._texts, query_terms(text)))[:_CANDIDATES]
-        return self._ranked[text]
+    def _ranked(self, text: str) -> list[int]:
+        return best_first(bm25(self._texts, query_terms(text)))[:_CANDIDATES]
 
     def verbatim(self, statement: str) -> Proof | None:
         """The same whole sentence. A part of one could have lost its "not"."""
@@ -112,11 +109,6 @@ class ProseBook:
             found += self._series.get((at, company.name), [])
         return found
 
-    def _said(self, at: int) -> list[Said]:
-        if at not in self._parsed:
-            self._parsed[at] = list(self._parse(at))
-        return self._parsed[at]
-
     def _clauses_near(self, text: str, company: Token | None) -> Iterator[Said]:
         for at in self._nearest(text):
             yield from (said for said in self._said(at) if not company or any(map(said.is_of, company.meanings)))
@@ -129,7 +121,7 @@ class ProseBook:
         text = _GLOSS.sub(" ", re.sub(r"(?<=[^\x00-\x7f])\n|\n(?=[^\x00-\x7f])", "", sentence.text))
         near = words_of([token for each in beside for token in self._lexicon.label(each)])
         clauses = clauses_of(self._lexicon.tokens(text), text, lambda _: True)
-        near |= words_of([token for clause in clauses for token in clause.tokens])
+        near |= words_in(clauses)
         context = Context(when=sentence.company.now if sentence.company else None)
         for clause in clauses:
             assertions, context = assertions_of(clause, text, context)

@@ -10,7 +10,8 @@ from jarvis_assets.financials.records import Financials, Guidance, Printed, Segm
 from jarvis_assets.retrieval.terms import has_han
 from jarvis_assets.verification.companies import Company
 from jarvis_assets.verification.lexicon import Lexicon
-from jarvis_assets.verification.series import Aspect, Entry, Place, Series, Standing
+from jarvis_assets.verification.records import Proof
+from jarvis_assets.verification.series import Aspect, Entry, Series, Standing
 from jarvis_assets.verification.subjects import words_of
 from jarvis_assets.verification.values import POINTS
 
@@ -18,7 +19,7 @@ from jarvis_assets.verification.values import POINTS
 def reported_series(financials: Financials, company: Company, lexicon: Lexicon) -> Iterator[Series]:
     def series(record: Printed, name: str, entries: list[Entry], family: object = None) -> Series:
         label = words_of(lexicon.label(name))
-        place = Place(record.file, record.page, record.line, record.from_ocr)
+        place = Proof(file=record.file, page=record.page, quote=record.line, from_ocr=record.from_ocr)
         standing = Standing.STATEMENT if isinstance(record, Segment) else Standing.TABLE
         return Series(name, label, entries, place, (family, label), standing, family=family)
 

@@ -23,7 +23,7 @@ _REASONS = {
 
 
 def as_printed(text: str, proof: Proof, say: Wording, lacking: Sequence[str] = ()) -> Part:
-    reason = f"{say('printed', quote=' '.join(proof.quote.split()))} ({say.place(proof)})"
+    reason = say.quoting("printed", proof)
     reason += f" {say('lacking', words=', '.join(lacking))}" if lacking else ""
     return Part(text=text, verdict=Finding.SUPPORTED, reason=reason, sources=(proof,))
 

@@ -47,21 +47,14 @@ class Entry:
     unit_unknown: bool = False
 
 
-@dataclass(frozen=True)
-class Place:
-    file: str
-    page: int | None
-    quote: str
-    from_ocr: bool = False
-
-
 @dataclass(frozen=True, eq=False)
 class Series:
     name: str
     """For the reader: the row, with its column and subheading."""
     label: frozenset[str]
     entries: Sequence[Entry]
-    place: Place
+    place: Proof
+    """Its row or sentence, without a value."""
     key: Hashable
     """Equal where each year has a row or a table of its own."""
     standing: Standing
@@ -82,14 +75,12 @@ class Series:
     """It is what management expects, not what happened."""
 
     def value(self, entry: Entry, subject: Subject) -> Value:
-        proof = Proof(
-            **vars(self.place), value=plain_number(entry.amount), unit=entry.unit, period=period_label(entry.span)
-        )
+        printed = {"value": plain_number(entry.amount), "unit": entry.unit, "period": period_label(entry.span)}
         sign = self._sign(subject) if entry.aspect == Aspect.LEVEL else 1
         return Value(
             entry.amount * sign if sign else abs(entry.amount),
             entry.unit,
-            inputs=((self.name, proof),),
+            inputs=((self.name, self.place.model_copy(update=printed)),),
             error=entry.step / 2,
             span=entry.span,
             series=(self.key, entry.aspect, is_rate(entry.unit)),

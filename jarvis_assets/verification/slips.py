@@ -8,6 +8,7 @@ from jarvis_assets.verification.comparing import (
     Comparison,
     compare,
     fit_value,
+    is_same_size,
     is_telling,
     same_digits,
     takes_points_for_percent,
@@ -16,7 +17,7 @@ from jarvis_assets.verification.lookup import Lookup
 from jarvis_assets.verification.periods import When, period_label
 from jarvis_assets.verification.records import Finding
 from jarvis_assets.verification.roles import Role
-from jarvis_assets.verification.rounding import Fit, fit
+from jarvis_assets.verification.rounding import Fit
 from jarvis_assets.verification.tokens import MOVES, Kind
 from jarvis_assets.verification.values import Value, are_other_currencies
 from jarvis_assets.verification.wording import Wording
@@ -43,8 +44,7 @@ def likely_slip(assertion: Assertion, value: Value, lookup: Lookup, say: Wording
         return ""
     if takes_points_for_percent(quantity, value):
         return say("points_as_percent")
-    amount = abs(quantity.value)
-    if fit(amount, quantity.step, None, abs(value.amount)) == Fit.AGREES:
+    if is_same_size(quantity, value):
         return say("other_unit" if are_other_currencies(quantity.unit, value.unit) else "other_direction")
     if not is_telling(assertion) or assertion.role != Role.LEVEL:
         return ""

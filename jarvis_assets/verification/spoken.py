@@ -12,7 +12,7 @@ from jarvis_assets.verification.outlook import looks_ahead
 from jarvis_assets.verification.periods import When
 from jarvis_assets.verification.roles import Role
 from jarvis_assets.verification.rounding import in_unit
-from jarvis_assets.verification.series import Aspect, Entry, Place, Series, Standing
+from jarvis_assets.verification.series import Aspect, Entry, Series, Standing
 from jarvis_assets.verification.subjects import Subject, listed_words
 from jarvis_assets.verification.tokens import SIGNS, Kind
 from jarvis_assets.verification.values import POINTS
@@ -43,7 +43,7 @@ def series_in(
             name=" ".join(named.text.split()),
             label=label,
             entries=[entry for _, entry in entries],
-            place=Place(proof.file, proof.page, proof.quote, proof.from_ocr),
+            place=proof,
             key=(proof.quote, label),
             standing=Standing.PROSE,
             section=heading,

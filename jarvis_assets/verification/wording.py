@@ -46,6 +46,10 @@ class Wording:
         place = self("place", file=proof.file, page=proof.page) if proof.page else proof.file
         return f"{place}, {self('ocr')}" if proof.from_ocr else place
 
+    def quoting(self, key: str, proof: Proof, **values: object) -> str:
+        """A reason that gives the source's own words, and then their place."""
+        return f"{self(key, quote=' '.join(proof.quote.split()), **values)} ({self.place(proof)})"
+
     def locator(self, locator: str) -> str:
         """Documents are located in Chinese, whatever they are written in."""
         return locator if self.language == "zh" else SEPARATOR.join(map(_in_english, locator.split(SEPARATOR)))
