@@ -42,7 +42,7 @@ def verified(reading: Reading, sentence: Sentence, traits: dict[str, list[str]],
     place = reading.place and sentence.context[slice(*_span(reading.place, sentence.context, "place"))]
     parse = review.library.language(review.tender.profile.domains).parse(sentence.text)
     amount = _amount(reading.amount, parse) if reading.amount else None
-    awards = parse.marked((0, len(sentence.text)), "score") if reading.consequence == Consequence.SCORE else []
+    awards = parse.anywhere("score") if reading.consequence == Consequence.SCORE else []
     fields = reading.model_dump(include={"attribute", "party", "polarity", "comparator", "timing", "consequence"})
     stated = ["act", *(name for name in ("party", "timing", "consequence") if fields[name] not in ("unstated", "none"))]
     vouched = [trait for trait in traits[reading.attribute] if trait in reading.traits]

@@ -51,7 +51,7 @@ def _supposing(spot: Spot, effect: Effect) -> Sign | None:
         # An aside that gives examples of whom the sentence is about.
         for example in spot.parse.marked((aside, aside + 1), "such_as"):
             return Sign(example)
-    if listed := spot.lead_in.marked((0, len(spot.lead_in.text)), "cases"):
+    if listed := spot.lead_in.anywhere("cases"):
         return None if spot.before("must") else Sign(listed[0], Origin.LEAD_IN)
     if case is None or (case.kind != "if" and case.end >= len(spot.sentence.text.rstrip(")"))):
         return None
@@ -65,11 +65,11 @@ def _first(markers: list[Marker]) -> Sign | None:
 
 def _defining(spot: Spot, effect: Effect) -> Sign | None:
     defined = spot.seen(0, spot.head[0], "means") + ([] if effect.stated else spot.before("counts_as"))
-    demanded = {marker.end for marker in spot.parse.marked((0, spot.length), "must")}
+    demanded = {marker.end for marker in spot.parse.anywhere("must")}
     classed = [
         each for each in spot.parse.marked((spot.head[1], spot.length), "is_of_size") if each.start not in demanded
     ]
-    if found := spot.parse.marked((0, spot.length), "size_class") + classed + defined:
+    if found := spot.parse.anywhere("size_class") + classed + defined:
         return Sign(found[0])
     return next(iter(spot.in_labels("size_class")), None) if spot.of == Subject.FIRM and not effect.own else None
 
@@ -77,7 +77,7 @@ def _defining(spot: Spot, effect: Effect) -> Sign | None:
 def _banning(spot: Spot) -> Sign | None:
     """A ban on the buyer reaches across commas, until a new demand begins."""
     parse = spot.parse
-    if found := parse.marked((0, spot.length), "unlawful"):
+    if found := parse.anywhere("unlawful"):
         return Sign(found[0])
     for ban in spot.seen(0, spot.phrase[1], "must_not"):
         renewed = [
@@ -85,7 +85,7 @@ def _banning(spot: Spot) -> Sign | None:
         ]
         if not renewed and _bans_the_buyer(parse, ban):
             return Sign(ban)
-    for ban in spot.lead_in.marked((0, len(spot.lead_in.text)), "must_not"):
+    for ban in spot.lead_in.anywhere("must_not"):
         if _bans_the_buyer(spot.lead_in, ban) or spot.listed("drafting").holds(spot.sentence.text[:VERB_REACH]):
             return Sign(ban, Origin.LEAD_IN)
     return next(iter(spot.in_labels("unlawful")), None)
@@ -117,13 +117,9 @@ def _waiving(spot: Spot, effect: Effect) -> Sign | None:
         # 没有授权也可参加
         found += spot.after("may") if spot.before(*DENIALS) else []
         found += spot.before("must", "may")[-1:] if spot.of != Subject.GOODS else []
-    waived = spot.lead_in.marked((0, len(spot.lead_in.text)), "waive", "waive_all")
-    if (
-        waived
-        and not effect.own
-        and not spot.seen(0, spot.length, "must")
-        and spot.listed("listing").holds(spot.sentence.lead_in)
-    ):
+    waived = spot.lead_in.anywhere("waive", "waive_all")
+    asks_nothing = waived and not effect.own and not spot.seen(0, spot.length, "must")
+    if asks_nothing and spot.listed("listing").holds(spot.sentence.lead_in):
         return Sign(waived[0], Origin.LEAD_IN)
     found = [each for each in found if each.kind != "must"]
     return _first(found)
@@ -160,5 +156,5 @@ def _describing(spot: Spot, effect: Effect, party: Party) -> Sign | None:
     ]
     sentence = spot.sentence
     opening = spot.language.parse(sentence.line.text[: sentence.start].partition(":")[0][-LONGEST_LEAD_IN:])
-    opens = opening.marked((0, len(opening.text)), "existing") if ":" in sentence.line.text[: sentence.start] else []
+    opens = opening.anywhere("existing") if ":" in sentence.line.text[: sentence.start] else []
     return _first(earlier or opens) or next(iter(spot.in_labels("existing")), None)

@@ -101,7 +101,7 @@ def _stated(spot: Spot, case: Marker | None) -> Sign | None:
     appraises = spot.role == Role.CONTRACT or (
         spot.role != Role.SCORING and spot.listed("appraisal").holds(spot.sentence.context)
     )
-    denied = {marker.end for marker in parse.marked((0, spot.length), *DENIALS, "waive", "waive_all")}
+    denied = {marker.end for marker in parse.anywhere(*DENIALS, "waive", "waive_all")}
     failing = parse.marked((spot.head[1], spot.length), "otherwise")
     found = [
         each

@@ -102,7 +102,7 @@ def timing_of(spot: Spot, effect: Effect, bearer: Sign | None) -> tuple[Timing, 
     for marker in stated or parse.marked((spot.phrase[1], spot.length), "before")[:1]:
         return Timing.BEFORE_AWARD if marker.kind == "before" else Timing.AFTER_AWARD, Sign(marker)
     if not effect.own:
-        for marker in spot.lead_in.marked((0, len(spot.lead_in.text)), "after"):
+        for marker in spot.lead_in.anywhere("after"):
             return Timing.AFTER_AWARD, Sign(marker, Origin.LEAD_IN)
     if bearer and bearer.kind == "winner" and not spot.among_criteria:
         # 中标人须设立 is for later. 中标人须设有 may mean that it is there already.

@@ -152,6 +152,9 @@ class Parse:
             return found
         return [each for each in found if (level := self.level(each.start))[0] <= seen_from < level[1]]
 
+    def anywhere(self, *kinds: str) -> list[Marker]:
+        return [each for each in self.markers if each.kind in kinds]
+
     @cached_property
     def amounts(self) -> list[Amount]:
         scores = [marker for marker in self.markers if marker.kind in ("score", "no_score")]

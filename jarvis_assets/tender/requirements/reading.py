@@ -116,7 +116,7 @@ def _equal_promise(spot: Spot, sentences: Sequence[Sentence]) -> Sign | None:
     for other in sentences[max(number - NEIGHBOURS, 0) : number + NEIGHBOURS + 1]:
         if other.row != spot.sentence.row and other.chunk is not spot.sentence.chunk:
             continue
-        for promise in language.parse(other.text).marked((0, len(other.text)), "promise"):
+        for promise in language.parse(other.text).anywhere("promise"):
             theirs = Spot(other, language, Subject.FIRM, promise[:2], promise[:2])
             points = effect_of(theirs).points
             as_much = points is None if own is None else points is not None and points >= own
