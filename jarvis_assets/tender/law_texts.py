@@ -11,6 +11,7 @@ from jarvis_assets.core.datafiles import DataFile
 from jarvis_assets.core.errors import InputError
 from jarvis_assets.core.ids import content_id
 from jarvis_assets.core.quantities import whole_number
+from resources.home.files import write_whole
 from resources.wording.messages import faulty_file
 
 _NUMERAL = "[零一二三四五六七八九十百千]{1,8}"
@@ -44,9 +45,7 @@ def store_text(text: LawText, user_folder: Path) -> None:
     path = user_folder / "law" / "texts" / f"{content_id(text.instrument or text.title)}.json"
     path.parent.mkdir(parents=True, exist_ok=True)
     # A review that runs meanwhile must never see half a file.
-    draft = path.with_name(f".{content_id(text.articles)}.part")
-    draft.write_text(text.model_dump_json(indent=1), encoding="utf-8")
-    draft.replace(path)
+    write_whole(path, text.model_dump_json(indent=1).encode())
 
 
 def stored_text_files(user_folder: Path | None) -> list[Path]:

@@ -139,7 +139,7 @@ class Lines:
         for word in words.split():
             first, *others = word.split("+")
             if first not in self._having:
-                self._having[first] = list(self._search(first))
+                self._having[first] = list(lines_holding(first, *self._joined))
             found.update(at for at in self._having[first] if all(map(self.all[at].text.__contains__, others)))
         return [self.all[index] for index in sorted(found)]
 
@@ -147,13 +147,6 @@ class Lines:
     def _joined(self) -> tuple[str, list[int]]:
         """All the text, which is much quicker to search than each line, and where each line starts in it."""
         return "\0".join(line.text for line in self.all), [0, *accumulate(len(line.text) + 1 for line in self.all)]
-
-    def _search(self, word: str) -> Iterator[int]:
-        text, starts = self._joined
-        following = 0
-        while (at := text.find(word, starts[following])) >= 0:
-            following = bisect_right(starts, at)
-            yield following - 1
 
     def find(self, words: str, pattern: str) -> Iterator[Found]:
         """Matches in the lines that have one of the words. Most patterns are thus never compiled."""
@@ -168,6 +161,14 @@ class Lines:
 
     def outside(self, *sections: Section) -> "Lines":
         return self.within(*set(Section).difference(sections))
+
+
+def lines_holding(word: str, text: str, starts: Sequence[int]) -> Iterator[int]:
+    """The number of each line of a text that holds the word. `starts` ends with where a further line would start."""
+    following = 0
+    while (at := text.find(word, starts[following])) >= 0:
+        following = bisect_right(starts, at)
+        yield following - 1
 
 
 def says(pattern: str, text: str) -> bool:

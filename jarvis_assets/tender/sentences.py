@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from jarvis_assets.core.records import ChunkKind, Citation, EvidenceChunk
 from jarvis_assets.core.sentences import Span, sentence_spans
-from jarvis_assets.tender.lines import BLANKS, LONGEST_LABEL, Line, cell_lines, readable, tidy
+from jarvis_assets.tender.lines import BLANKS, LONGEST_LABEL, Line, cell_lines, lines_holding, readable, tidy
 from jarvis_assets.tender.review_records import Clause
 
 LONGEST_LEAD_IN = 120
@@ -74,13 +74,7 @@ class Corpus:
         return self.sentences[index], self._starts[index]
 
     def holding(self, words: Iterable[str]) -> "Corpus":
-        indexes = set()
-        for word in words:
-            position = self.text.find(word)
-            while position >= 0:
-                following = bisect_right(self._starts, position)
-                indexes.add(following - 1)
-                position = self.text.find(word, self._starts[following])
+        indexes = {index for word in words for index in lines_holding(word, self.text, self._starts)}
         return Corpus([self.sentences[index] for index in sorted(indexes)])
 
 

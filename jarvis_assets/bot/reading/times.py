@@ -7,11 +7,12 @@ from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
+from jarvis_assets.core.dates import ordinal
+
 Parts = Mapping[str, str | None]
 Span = tuple[date, date]
 
 _LONGEST_DAYS = 40 * 365
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("mon一1", "tue二2", "wed三3", "thu四4", "fri五5", "sat六6", "sun日天7")
 _SHIFTS = {"this": 0, "current": 0, "last": -1, "previous": -1, "next": 1, "coming": 1}
 _SHIFTS |= {"这": 0, "本": 0, "今": 0, "上": -1, "去": -1, "上上": -2, "前": -2, "下": 1, "明": 1, "下下": 2}
@@ -176,7 +177,7 @@ def _years(parts: Parts, today: date) -> list[int]:
 
 def _in_months(parts: Parts, today: date) -> When | None:
     if month := parts.get("month"):
-        number = int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1
+        number = ordinal(month)
         starts = [date(year, number, 1) for year in _years(parts, today) if 1 <= number <= 12]
     else:
         shifts = [_SHIFTS[shift]] if (shift := parts.get("months")) else [-1, 0, 1]

@@ -2,15 +2,13 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
-
-from jarvis_assets.core.asking import ModelReply
+from jarvis_assets.core.asking import ModelReply, brief
 from jarvis_assets.tender.requirements.records import Comparator, Consequence, Party, Polarity, Timing
 from jarvis_assets.tender.rule_files import Family
 
 # The lengths guide servers that constrain their output. A longer reply is not refused for it.
-Short = Annotated[str, Field(json_schema_extra={"maxLength": 40})]
-Prose = Annotated[str, Field(json_schema_extra={"maxLength": 300})]
+Short = Annotated[str, brief(40)]
+Prose = Annotated[str, brief(300)]
 
 
 class Quoted(ModelReply):
