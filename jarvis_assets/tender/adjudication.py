@@ -2,23 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from functools import partial
 
-from jarvis_assets.core.bundles import bundle_of, outcome_of
+from jarvis_assets.core.bundles import bundle_of, outcome_of, standing_challenge
 from jarvis_assets.core.grouping import grouped
-from jarvis_assets.core.ids import content_id
-from jarvis_assets.core.records import Challenge, Citation, Outcome, Severity, Stance, Verdict
+from jarvis_assets.core.records import Challenge, Citation, Outcome, Severity, Verdict
 from jarvis_assets.tender.library import Library
 from jarvis_assets.tender.premises import doubted_premises
 from jarvis_assets.tender.review_records import BINDING_ROLES, ReviewPoint
 from jarvis_assets.tender.tender import Tender
-
-
-class _Objection(NamedTuple):
-    dimension: str
-    text: str
-    fatal: bool = False
-    stands: bool = True
 
 
 def challenge_points(points: Sequence[ReviewPoint], tender: Tender, library: Library) -> list[Challenge]:
@@ -27,22 +19,8 @@ def challenge_points(points: Sequence[ReviewPoint], tender: Tender, library: Lib
     firm = {point.claim_id for point in alive if not any(each.stands for each in objections[point.claim_id])}
     for point, original in _duplicates(alive, firm, library):
         text = library.policy.wording["duplicate"].format(title=original.statement)
-        objections[point.claim_id].append(_Objection("duplicate", text, fatal=True))
-    return [
-        Challenge(
-            case_id=tender.case_id,
-            challenge_id=content_id(claim_id, objection.dimension, objection.text),
-            claim_id=claim_id,
-            dimension=objection.dimension,
-            raised_by="rule",
-            objection=objection.text,
-            severity=Severity.NONE if not objection.stands else Severity.HIGH if objection.fatal else Severity.MEDIUM,
-            stands=objection.stands,
-            fatal=objection.fatal,
-        )
-        for claim_id, raised in objections.items()
-        for objection in dict.fromkeys(raised)
-    ]
+        objections[point.claim_id].append(standing_challenge(point, "duplicate", text, fatal=True))
+    return [challenge for raised in objections.values() for challenge in dict.fromkeys(raised)]
 
 
 def judge_points(
@@ -73,34 +51,30 @@ def judge_points(
     return verdicts
 
 
-def _direct(point: ReviewPoint) -> list[Citation]:
-    return [citation for citation in point.citations if citation.stance == Stance.DIRECT]
-
-
-def _objections(point: ReviewPoint, tender: Tender, library: Library) -> Iterator[_Objection]:
-    wording = library.policy.wording
-    direct = _direct(point)
+def _objections(point: ReviewPoint, tender: Tender, library: Library) -> Iterator[Challenge]:
+    wording, direct, objection = library.policy.wording, point.direct, partial(standing_challenge, point)
     clauses = [tender.clause_by_id[citation.chunk_id] for citation in direct]
     binding = [clause for clause in clauses if clause.role in BINDING_ROLES]
-    yield from (_Objection("exclusion", text, fatal=True) for text in point.exclusions)
+    yield from (objection("exclusion", text, fatal=True) for text in point.exclusions)
     if clauses and not binding:
-        yield _Objection("template_noise", wording["not_binding"], fatal=True)
+        yield objection("template_noise", wording["not_binding"], fatal=True)
     elif binding and not point.exclusions:
-        yield _Objection("template_noise", wording["binding"], fatal=True, stands=False)
-    yield from (_Objection("doubt", text) for text in point.doubts)
+        answered = objection("template_noise", wording["binding"], fatal=True)
+        yield answered.model_copy(update={"stands": False, "severity": Severity.NONE})
+    yield from (objection("doubt", text) for text in point.doubts)
     if not direct and point.searched:
-        yield _Objection("weak_evidence", wording["absence_with_gaps" if tender.unread else "absence"])
+        yield objection("weak_evidence", wording["absence_with_gaps" if tender.unread else "absence"])
     if binding and not any(clause.certain for clause in binding):
-        yield _Objection("weak_evidence", wording["uncertain_role"])
+        yield objection("weak_evidence", wording["uncertain_role"])
     if direct and all(tender.chunk_by_id[citation.chunk_id].from_ocr for citation in direct):
-        yield _Objection("ocr", wording["ocr"])
-    yield from (_Objection("premise", text) for text in doubted_premises(point.authorities, tender, library.law))
+        yield objection("ocr", wording["ocr"])
+    yield from (objection("premise", text) for text in doubted_premises(point.authorities, tender, library.law))
     if not point.authorities:
-        yield _Objection("authority", wording["no_authority"])
+        yield objection("authority", wording["no_authority"])
     elif all(library.law[name].second_hand for name in point.authorities):
-        yield _Objection("authority", wording["second_hand"])
+        yield objection("authority", wording["second_hand"])
     elif all(library.law[name].second_hand or library.law[name].arguable for name in point.authorities):
-        yield _Objection("authority", wording["arguable_law"])
+        yield objection("authority", wording["arguable_law"])
 
 
 def _duplicates(
@@ -109,7 +83,7 @@ def _duplicates(
     """Points whose every place is already quoted, at least as firmly, by a rule that theirs yields to."""
     quoted = defaultdict(list)
     for point in points:
-        for citation in _direct(point):
+        for citation in point.direct:
             quoted[point.rule_id, citation.chunk_id].append((citation, point))
 
     def quoting(ours: Citation, point: ReviewPoint) -> Iterator[ReviewPoint]:
@@ -120,6 +94,6 @@ def _duplicates(
                     yield other
 
     for point in points:
-        covering = [next(quoting(ours, point), None) for ours in _direct(point)]
+        covering = [next(quoting(ours, point), None) for ours in point.direct]
         if covering and covering[0] and all(covering):
             yield point, covering[0]

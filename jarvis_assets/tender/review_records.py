@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from jarvis_assets.core.records import Citation, Claim, Record, Row, Severity
+from jarvis_assets.core.records import Citation, Claim, Record, Row, Severity, Stance
 
 
 class Section(StrEnum):
@@ -96,6 +96,10 @@ class ReviewPoint(Claim):
     """What the rule itself found that excuses the clause. Each becomes a fatal challenge."""
     searched: tuple[str, ...] = ()
     lot: str | None = None
+
+    @property
+    def direct(self) -> list[Citation]:
+        return [citation for citation in self.citations if citation.stance == Stance.DIRECT]
 
 
 class RuleStatus(StrEnum):

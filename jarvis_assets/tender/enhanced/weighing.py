@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from jarvis_assets.core.bundles import standing_challenge
 from jarvis_assets.core.ids import content_id
-from jarvis_assets.core.records import Challenge, Outcome, Stance, Verdict
+from jarvis_assets.core.records import Challenge, Outcome, Verdict
 from jarvis_assets.tender.adjudication import challenge_points, judge_points
 from jarvis_assets.tender.enhanced.additions import addition_id
 from jarvis_assets.tender.enhanced.anchoring import anchored
@@ -140,10 +140,9 @@ def _duplicates(
 def _covering(addition: Addition, others: Sequence[ReviewPoint]) -> Iterator[ReviewPoint]:
     """Points that quote the same words at each of its places. Under another article it is another fault."""
     for other in others:
-        theirs = [citation for citation in other.citations if citation.stance == Stance.DIRECT]
         shared = set(other.authorities) & set(addition.authorities)
         alike = shared if other.authorities and addition.authorities else other.family == addition.family
-        if alike and all(any(map(ours.overlaps, theirs)) for ours in addition.citations):
+        if alike and all(any(map(ours.overlaps, other.direct)) for ours in addition.citations):
             yield other
 
 
