@@ -1,11 +1,11 @@
 """One company's filings, as the rule-based analyst and red team read them."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.core.ids import content_id
 from jarvis_assets.core.records import Citation, EvidenceChunk, Stance
 from jarvis_assets.documents.document import Document
@@ -86,7 +86,5 @@ class Filings:
 
     @cached_property
     def _on_page(self) -> dict[tuple[str, int | None], list[EvidenceChunk]]:
-        pages = defaultdict(list)
-        for chunk in sorted(self.chunks, key=lambda chunk: chunk.position):
-            pages[chunk.source_id, chunk.page].append(chunk)
-        return pages
+        in_order = sorted(self.chunks, key=lambda chunk: chunk.position)
+        return grouped(in_order, lambda chunk: (chunk.source_id, chunk.page))

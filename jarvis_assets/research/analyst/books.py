@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
 
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.financials.fiscal import months_before, near
 from jarvis_assets.financials.metrics import catalogue
 from jarvis_assets.financials.records import Dated, Figure, Filing, OneOff, Segment
@@ -213,9 +214,5 @@ class Books:
 
     @cached_property
     def _series(self) -> dict[str, list[Figure]]:
-        series = defaultdict(list)
-        for figure in sorted(
-            self.filings.figures, key=lambda figure: (figure.period_end, figure.months or 0), reverse=True
-        ):
-            series[figure.metric].append(figure)
-        return series
+        latest_first = sorted(self.filings.figures, key=lambda each: (each.period_end, each.months or 0), reverse=True)
+        return grouped(latest_first, lambda figure: figure.metric)

@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
 
+from jarvis_assets.core.grouping import grouped
 from jarvis_assets.core.history import Event
 from jarvis_assets.core.records import Record
 from jarvis_assets.store.history import changes_since
@@ -134,11 +134,10 @@ def sign_off_of(store: Store, cases: CaseRegister, case: Case) -> SignOff:
 
 
 def sign_offs(store: Store, register: CaseRegister, cases: Sequence[Case]) -> dict[str, SignOff]:
-    steps = defaultdict(list)
     with store.connect():
         where = "subject_id = ? and case_id in (select unnest(?::varchar[])) order by number"
-        for event in store.select(HISTORY, where, [SUBJECT, [case.case_id for case in cases]]):
-            steps[event.case_id].append(event)
+        events = store.select(HISTORY, where, [SUBJECT, [case.case_id for case in cases]])
+        steps = grouped(events, lambda event: event.case_id)
         return {case.case_id: _sign_off(store, register, case, steps[case.case_id]) for case in cases}
 
 
