@@ -52,7 +52,8 @@ def judge_points(
 
 
 def _objections(point: ReviewPoint, tender: Tender, library: Library) -> Iterator[Challenge]:
-    wording, direct, objection = library.policy.wording, point.direct, partial(standing_challenge, point)
+    wording, direct = library.policy.wording, point.direct
+    objection = partial(standing_challenge, point)
     clauses = [tender.clause_by_id[citation.chunk_id] for citation in direct]
     binding = [clause for clause in clauses if clause.role in BINDING_ROLES]
     yield from (objection("exclusion", text, fatal=True) for text in point.exclusions)

@@ -28,8 +28,7 @@ def part_misnumbered(draft: Draft, spots: list[Spot]) -> Iterator[Remark]:
         numbers[title["title"]].add(title["number"])
     for spot in spots:
         own = numbers.get(spot["title"], set())
-        meant, *borne = (whole_number(number.strip("()、")) for number in (spot["number"], *own))
-        if own and meant not in borne:
+        if own and _value(spot["number"]) not in map(_value, own):
             yield remark(spot, number=min(own), title=spot["title"])
 
 
@@ -40,3 +39,7 @@ def miscounted(draft: Draft, spots: list[Spot]) -> Iterator[Remark]:
         whole = "、" not in spot.sentence.text[: spot.start]
         if whole and spot.number("count") > listed + joined:
             yield remark(spot, count=spot.number("count"), listed=listed)
+
+
+def _value(number: str) -> int:
+    return whole_number(number.strip("()、"))

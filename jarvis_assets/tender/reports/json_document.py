@@ -26,7 +26,8 @@ Json = dict[str, Any]
 
 
 def review_document(review: Review, copies: Sequence[MarkedCopy] = (), drafts: Sequence[MarkedCopy] = ()) -> Json:
-    tender, against = review.tender, grouped(review.challenges, lambda challenge: challenge.claim_id)
+    tender = review.tender
+    against = grouped(review.challenges, lambda challenge: challenge.claim_id)
 
     def unread(material: bool) -> list[Json]:
         listed = ((file, gap) for file, gap in tender.gaps if gap.material == material)
