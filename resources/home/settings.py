@@ -1,11 +1,11 @@
 """Settings come from the environment, then from the home's .env. Each service declares its own beside its client."""
 
 import io
+import os
 from typing import Self
 
 from dotenv import dotenv_values
-from pydantic import ValidationError
-from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from resources.errors import ResourceError
 from resources.home.layout import Home
@@ -23,31 +23,23 @@ def saved_settings(home: Home) -> dict[str, str]:
     return {name.upper(): value for name, value in values.items() if value}
 
 
-class Settings(BaseSettings):
+class Settings(BaseModel):
     """Field `some_name` is the setting JARVIS_SOME_NAME. Keys are `SecretStr`."""
 
-    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, extra="ignore", defer_build=True)
+    model_config = ConfigDict(validate_default=True, defer_build=True)
 
     offline: bool = False
 
     @classmethod
     def load(cls, home: Home) -> Self:
         """Reads afresh each time, so that a changed setting needs no restart."""
-        saved = {name.removeprefix(PREFIX).lower(): value for name, value in saved_settings(home).items()}
+        given = {name.removeprefix(PREFIX).lower(): value for name, value in saved_settings(home).items()}
+        for name, value in os.environ.items():
+            if value and name.upper().startswith(PREFIX):
+                given[name[len(PREFIX) :].lower()] = value
         try:
-            return cls(**{name: value for name, value in saved.items() if name in cls.model_fields})  # type: ignore[arg-type]
+            return cls.model_validate(given)
         except ValidationError as error:
             names = [f"{PREFIX}{str(fault['loc'][0]).upper()}" for fault in error.errors()]
             faults = "; ".join(f"{name}: {fault['msg']}" for name, fault in zip(names, error.errors(), strict=True))
             raise ResourceError(Message("setting.invalid", faults=faults, names=names, path=home.env_file)) from None
-
-    @classmethod
-    def settings_customise_sources(
-        cls,
-        settings_cls: type[BaseSettings],
-        init_settings: PydanticBaseSettingsSource,
-        env_settings: PydanticBaseSettingsSource,
-        dotenv_settings: PydanticBaseSettingsSource,
-        file_secret_settings: PydanticBaseSettingsSource,
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return env_settings, init_settings
