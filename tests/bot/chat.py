@@ -19,7 +19,7 @@ class Chat:
     def __init__(self, home, user=USER, **settings):
         self.home, self.user, self.now = home, user, NOW
         given = {"telegram_users": str(USER), "telegram_messages_a_minute": 1000} | settings
-        self.settings = TelegramSettings(**given)
+        self.settings = TelegramSettings(**{"offline": True, **given})
         self.bot = Conversations(home, "fictional_jarvis_bot")
         self.replies, self.buttons = [], {}
 

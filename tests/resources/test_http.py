@@ -18,7 +18,9 @@ def server():
 
 
 def client(max_bytes=10_000, **settings):
-    return Http("Example", HttpSettings(http_backoff_seconds=0, **settings), max_bytes=max_bytes)
+    return Http(
+        "Example", HttpSettings(**{"offline": True, "http_backoff_seconds": 0, **settings}), max_bytes=max_bytes
+    )
 
 
 def redirect(url, status=302):
