@@ -22,7 +22,7 @@ from resources.home.layout import Home
 from resources.orchestration.instance import open_instance
 from resources.orchestration.memory import collected_afterwards, give_back_memory
 
-LOOK_SECONDS = 0.05
+LOOK_SECONDS = 0.07
 MOST_GROWTH_BYTES = 80_000_000
 """Beyond this, as after OCR, the process ends, and the server starts another."""
 

@@ -69,7 +69,7 @@ def _configuration(folder: Path, scale_out: ScaleOut) -> dict[str, Any]:
             "class": "QueuedRunCoordinator",
             "config": {
                 "max_concurrent_runs": scale_out.worker_slots + 4 if scale_out.enabled else 4,
-                "dequeue_interval_seconds": 1,
+                "dequeue_interval_seconds": 2,
                 # A batch uses every core itself, and leaves the other slots to single files.
                 "tag_concurrency_limits": [{"key": BATCH_TAG, "limit": 1}],
             },
