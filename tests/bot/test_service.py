@@ -223,7 +223,9 @@ def test_a_wrong_setting_gets_one_message(server, monkeypatch, setting, value, s
 
 def test_offline_allows_only_a_server_on_this_machine():
     with pytest.raises(ResourceError, match="offline"):
-        TelegramSettings(telegram_token=TOKEN, telegram_api_url="https://telegram.invalid").checked_token()
+        TelegramSettings(
+            offline=True, telegram_token=TOKEN, telegram_api_url="https://telegram.invalid"
+        ).checked_token()
 
 
 def test_one_home_runs_one_bot_and_up_starts_it_only_with_a_token(home, server, monkeypatch):
