@@ -20,7 +20,7 @@ import psutil
 from evals.measuring import cost_of, start_jarvis
 from evals.tender_copies import distinct_copies, median_tender, tenders_in
 
-REPEATS = 5
+REPEATS = 15
 SETTLING_SECONDS = 30
 POLL_SECONDS = 0.1
 """As the case's page does."""

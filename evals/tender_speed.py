@@ -21,7 +21,7 @@ from jarvis_assets.tender.chain import judge_tender
 from jarvis_assets.tender.library import Library, load_library
 from resources.models.ocr import Ocr
 
-REPEATS, COMMAND_REPEATS = 3, 7
+REPEATS, COMMAND_REPEATS = 3, 15
 
 
 def read_and_review(path: Path, library: Library, ocr: Ocr | None = None) -> int:

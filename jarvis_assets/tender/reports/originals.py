@@ -30,6 +30,9 @@ def editable(source: Source, originals: Mapping[str, Path]) -> Iterator[Path]:
         raise InputError(say("needs_office" if is_legacy else "unmarkable", format=source.format.upper()))
     if (content := original_content(source, originals)) is None:
         raise InputError(say("original_gone"))
+    if not is_legacy and (stored := originals.get(source.name)) and stored.suffix == f".{source.format}":
+        yield stored
+        return
     try:
         content = as_docx(content, source.format) if is_legacy else content
     except ResourceError as error:
