@@ -115,6 +115,14 @@ def test_a_legacy_doc_leaves_out_the_same():
     assert gaps == [True, False]
 
 
+def test_a_text_box_of_a_legacy_doc_has_its_deleted_hidden_and_struck_words_too():
+    """Fictional, saved by LibreOffice."""
+    document = read(Path(__file__).with_name("hidden-in-box.doc"))
+    boxed = [(piece.text, piece.struck) for piece in document.pieces if "文本框" in piece.locator]
+    assert boxed == [("履约保证金为5%。", ()), ("甲乙注册资本五百万", tuple(range(2, 9)))]
+    assert [gap.locator for gap in material(document)] == ["文本框"]
+
+
 def test_invisible_text_in_a_pdf_is_left_out(tmp_path):
     sheet = Sheet(path := tmp_path / "a.pdf")
     sheet.write(300, "保证金为")

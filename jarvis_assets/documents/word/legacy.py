@@ -12,6 +12,7 @@ from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Picture, Row,
 from jarvis_assets.documents.limits import Unreadable
 from jarvis_assets.documents.unseen import as_struck, hidden_gaps
 from jarvis_assets.documents.word.legacy_binary import Prepared, in_chinese, prepare
+from jarvis_assets.documents.word.legacy_boxes import Box
 from jarvis_assets.documents.word.legacy_marks import marked_odt, marked_rtf
 from jarvis_assets.documents.word.numbering import spell
 from jarvis_assets.documents.wording import gap_reason, place
@@ -56,7 +57,8 @@ class _Conversion:
         blocks = self._blocks(self._document.blocks)
         for note_id in list(self._notes):
             blocks += self._note(note_id)
-        blocks += self._box("\n".join(self._boxes.values()), placeless=True)
+        for sign in list(self._boxes):
+            blocks += self._box(sign, placeless=True)
         return blocks + [self._asset(asset_id, placeless=True) for asset_id in list(self._unplaced)]
 
     def _blocks(self, sources: list[Any]) -> list[Block]:
@@ -94,7 +96,7 @@ class _Conversion:
         for fate, text in texts.items():
             for sign in sorted(self._stand_ins.intersection(text), key=text.index):
                 texts[fate] = texts[fate].replace(sign, "")
-                attached += self._box(self._boxes.pop(sign, ""))
+                attached += self._box(sign)
         attached += hidden_gaps(texts["hidden"])
         lines = filter(None, map(str.strip, texts["shown"].split("\n")))
         paragraphs = [Paragraph(line, source.level) for line in lines]
@@ -123,9 +125,11 @@ class _Conversion:
                 self._texts(inline.content or [], attached, texts)
         return texts
 
-    def _box(self, text: str, *, placeless: bool = False) -> list[Block]:
-        lines = filter(None, map(str.strip, text.splitlines()))
-        return [Paragraph(line, aside=place("text_box"), placeless=placeless) for line in lines]
+    def _box(self, sign: str, *, placeless: bool = False) -> list[Block]:
+        box, aside = self._boxes.pop(sign, Box()), place("text_box")
+        lines = filter(None, map(str.strip, box.shown.splitlines()))
+        paragraphs = (Paragraph(line, aside=aside, placeless=placeless) for line in lines)
+        return [*paragraphs, *hidden_gaps(box.hidden, aside=aside, placeless=placeless)]
 
     def _asset(self, asset_id: int | None, *, placeless: bool = False) -> Block:
         self._unplaced.pop(asset_id, None)

@@ -11,12 +11,13 @@ from dataclasses import dataclass, field
 
 import olefile
 
-from jarvis_assets.documents.word.legacy_boxes import Stretch, text_boxes
+from jarvis_assets.documents.word.legacy_boxes import Box, Stretch, text_boxes
 from jarvis_assets.documents.word.numbering import spell
 
 # Offsets and codes are those of the format's specification, [MS-DOC].
 _FLAGS_AT, _STYLES_AT, _RUNS_AT, _PIECES_AT, _LIST_TABLE_AT = 0x0A, 0xA2, 0xFA, 0x01A2, 0x02E2
-_PAGE_BYTES, _ONE_BYTE_TEXT, _DELETED = 512, 0x40000000, 0x0800
+_PAGE_BYTES, _ONE_BYTE_TEXT = 512, 0x40000000
+_FATES = {0x0800: "deleted", 0x083C: "hidden", 0x0837: "struck", 0x2A53: "struck"}
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, None, 3)
 _OPTIONAL_HYPHEN = 0x1F
 # Hidden becomes italic, as in `legacy_marks`. Italic and bold become outline, and a double strike a single one.
@@ -35,7 +36,7 @@ class Prepared:
     content: bytes
     roman_is_chinese: bool = False
     """anydoc does keep Roman numerals, so Chinese lists were switched to those. `in_chinese` switches a label back."""
-    text_boxes: dict[str, str] = field(default_factory=dict)
+    text_boxes: dict[str, Box] = field(default_factory=dict)
     pictures: tuple[bytes, ...] = ()
     complete: bool = True
 
@@ -53,8 +54,7 @@ def prepare(content: bytes) -> Prepared:
             start, length = struct.unpack_from("<II", main, _LIST_TABLE_AT)
             switched = bool(length) and _switch_formats(table, start)
             pieces = list(_pieces(main, table))
-            _mark_runs(main, table, pieces)
-            boxes = text_boxes(main, table, pieces)
+            boxes = text_boxes(main, table, pieces, _mark_runs(main, table, pieces))
             start, length = struct.unpack_from("<II", main, _STYLES_AT)
             _swap(table, start, start + length)
             container.write_stream(name, bytes(table))
@@ -88,8 +88,11 @@ def _swap(stream: bytearray, start: int, end: int) -> None:
     stream[start:end] = _SWITCH.sub(lambda code: _SWAPS[bytes(code[0])], stream[start:end])
 
 
-def _mark_runs(main: bytearray, table: bytearray, pieces: list[Stretch]) -> None:
-    """Deleted characters become optional hyphens, which do not show. Paragraph and cell marks stay."""
+def _mark_runs(main: bytearray, table: bytearray, pieces: list[Stretch]) -> dict[int, str]:
+    """Deleted characters become optional hyphens, which do not show. Paragraph and cell marks stay.
+
+    Returns the fate of each character that is not simply shown, by its place in `main`."""
+    fates = {}
     at, length = struct.unpack_from("<II", main, _RUNS_AT)
     count = (length - 4) // 8
     for number in set(struct.unpack_from(f"<{count}I", table, at + 4 * (count + 1))):
@@ -98,22 +101,25 @@ def _mark_runs(main: bytearray, table: bytearray, pieces: list[Stretch]) -> None
         _swap(main, number * _PAGE_BYTES + 5 * len(edges) - 1, (number + 1) * _PAGE_BYTES - 1)
         for run in range(page[-1]):
             offset = 2 * page[4 * len(edges) + run]
-            if not offset or not _is_deleted(page[offset + 1 : offset + 1 + page[offset]]):
+            if not offset or not (fate := _fate(page[offset + 1 : offset + 1 + page[offset]])):
                 continue
             for start, end, width in pieces:
                 for place in range(max(start, edges[run]), min(end, edges[run + 1], len(main) - 1), width):
                     if int.from_bytes(main[place : place + width], "little") > _OPTIONAL_HYPHEN:
-                        main[place : place + width] = _OPTIONAL_HYPHEN.to_bytes(width, "little")
+                        fates[place] = fate
+                        if fate == "deleted":
+                            main[place : place + width] = _OPTIONAL_HYPHEN.to_bytes(width, "little")
+    return fates
 
 
-def _is_deleted(properties: bytes) -> bool:
-    at = 0
+def _fate(properties: bytes) -> str:
+    at, switched_on = 0, set()
     while at + 2 < len(properties):
         code = int.from_bytes(properties[at : at + 2], "little")
-        if code == _DELETED:
-            return bool(properties[at + 2] & 1)
+        if properties[at + 2] & 1:
+            switched_on.add(code)
         at += 2 + (_OPERAND_BYTES[code >> 13] or 1 + properties[at + 2])
-    return False
+    return next((fate for code, fate in _FATES.items() if code in switched_on), "")
 
 
 def _switch_formats(table: bytearray, start: int) -> bool:
