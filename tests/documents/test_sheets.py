@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 import xlsxwriter
 from hypothesis import given
@@ -70,6 +72,30 @@ def test_a_merged_cell_still_shows_when_its_first_row_is_hidden(tmp_path):
         sheet.set_row(0, options={"hidden": True})
 
     assert texts(read(workbook(tmp_path, [["", 1], ["", 2]], hide)))[1:] == ["家具 | 2"]
+
+
+def with_strikes(book, sheet):
+    struck, bold = book.add_format({"font_strikeout": True}), book.add_format({"bold": True})
+    sheet.write_rich_string(0, 0, "保证金为", struck, "1", "5%。")
+    sheet.write_rich_string(1, 0, "保证金为", struck, "合同价的", bold, "5%。\n另 行  约定。")
+    sheet.write(2, 0, "仅限本地企业。", struck)
+    sheet.write(3, 0, "质保三年。")
+    sheet.write(4, 0, "价格")
+    sheet.write(4, 1, 30, struck)
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_struck_cells_and_parts_of_cells_are_marked(tmp_path, kind):
+    """The stored files are the same fictional workbook, saved by LibreOffice."""
+    path = workbook(tmp_path, [], with_strikes) if kind == "xlsx" else Path(__file__).with_name(f"struck.{kind}")
+    assert [(piece.text, piece.struck) for piece in read(path).pieces[1:]] == [
+        ("保证金为5%。", ()),
+        ("保证金为合同价的5%。", (4, 5, 6, 7)),
+        ("另 行  约定。", ()),
+        ("仅限本地企业。", tuple(range(7))),
+        ("质保三年。", ()),
+        ("价格 | 30", (5, 6)),
+    ]
 
 
 def outline(document):

@@ -8,6 +8,7 @@ from jarvis_assets.core.characters import as_seen
 from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Row, Table
 from jarvis_assets.documents.plain_text import with_tables
 from jarvis_assets.documents.structure.markers import DIVISIONS, marker_of
+from jarvis_assets.documents.unseen import STRUCK_SIGN
 
 _SENTENCE = re.compile("[。；]$")
 _PROSE_SHARE = 0.2
@@ -37,7 +38,8 @@ def _paragraphs(row: list[Cell]) -> list[Paragraph]:
 
 
 def _text(cell: Cell) -> str:
-    return as_seen("\n".join(paragraph.text for paragraph in _paragraphs([cell]))) if cell.blocks else ""
+    text = "\n".join(paragraph.text for paragraph in _paragraphs([cell]))
+    return as_seen(text).replace(STRUCK_SIGN, "") if text else ""
 
 
 def _is_chapter(text: str) -> bool:

@@ -15,17 +15,12 @@ from jarvis_assets.documents import limits
 from jarvis_assets.documents.archives import ZIP_ERRORS
 from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Picture, Row, Table, Unread
 from jarvis_assets.documents.limits import Unreadable, require_within
-from jarvis_assets.documents.sheets.appearance import (
-    Address,
-    SheetLook,
-    Shown,
-    column_number,
-    shown_in_ods,
-    shown_in_xls,
-    shown_in_xlsx,
-)
+from jarvis_assets.documents.sheets.appearance import Address, SheetLook, Shown
 from jarvis_assets.documents.sheets.number_formats import is_blank, shown_number
+from jarvis_assets.documents.sheets.ods import shown_in_ods
 from jarvis_assets.documents.sheets.running_text import as_document
+from jarvis_assets.documents.sheets.xls import shown_in_xls
+from jarvis_assets.documents.sheets.xlsx import column_number, shown_in_xlsx
 from jarvis_assets.documents.unseen import hidden_gaps
 from jarvis_assets.documents.wording import gap_reason
 
@@ -54,14 +49,14 @@ def read_workbook(content: bytes, found: str) -> list[Block]:
         attached = _checked_package(content) if found != "xls" else []
         with python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
             shown = _as_shown(content, found, attached)
-            for number, about in enumerate(workbook.sheets_metadata):
+            for about in workbook.sheets_metadata:
                 sheet = workbook.get_sheet_by_name(about.name)
                 if sheet.end is None:
                     continue
                 cells += (sheet.end[0] + 1) * (sheet.end[1] + 1)
                 require_within(cells, limits.CELLS, "too_many_cells")
                 if about.visible == python_calamine.SheetVisibleEnum.Visible:
-                    blocks += _sheet(sheet, shown.sheets[number])
+                    blocks += _sheet(sheet, shown.sheets[about.name])
                 else:
                     hidden = " ".join(str(value) for row in sheet.to_python() for value in row)
                     attached += (replace(gap, placeless=True) for gap in hidden_gaps(hidden))
@@ -74,7 +69,7 @@ def read_workbook(content: bytes, found: str) -> list[Block]:
 
 def _sheet(sheet: python_calamine.CalamineSheet, look: SheetLook) -> list[Block]:
     values = enumerate(sheet.to_python(skip_empty_area=False))
-    rows = [[_text(value, look, (y, x)) for x, value in enumerate(row)] for y, row in values]
+    rows = [[look.with_strikes((y, x), _text(value, look, (y, x))) for x, value in enumerate(row)] for y, row in values]
     merges = []
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
         # A merged cell shows its text for as long as any of it shows.
