@@ -222,3 +222,36 @@ def test_a_space_that_takes_no_room_does_not_part_a_number(tmp_path):
     sheet.write(200, "4", left=60 + sheet.stringWidth("编号：100"))
     sheet.save()
     assert texts(read(path)) == ["账号：1219 4112", "编号：1004"]
+
+
+def test_digits_that_are_drawn_after_the_whole_page_are_read_in_their_gaps(tmp_path):
+    sheet = Sheet(path := tmp_path / "a.pdf")
+    for top, text, left in [(100, "成立须满", 60), (100, "年，质保", 115), (100, "年。", 170), (200, "其余从略。", 60)]:
+        sheet.write(top, text, left=left)
+    sheet.write(100, "5", left=108)
+    sheet.write(100, "3", left=163)
+    sheet.save()
+    assert texts(read(path))[0] == "成立须满5年，质保3年。"
+
+
+def test_cells_may_be_drawn_as_rectangles(tmp_path):
+    sheet = Sheet(path := tmp_path / "a.pdf")
+    for top, row in [(100, ("评分项", "分值")), (130, ("价格", "30"))]:
+        for left, text in zip((60, 260), row, strict=True):
+            sheet.rect(left, 800 - top - 30, 200, 30)
+            sheet.write(top + 20, text, left=left + 5)
+    sheet.rect(150, 650, 9, 9)
+    sheet.save()
+    assert [piece.cells for piece in read(path).pieces] == [("评分项", "分值"), ("价格", "30")]
+
+
+def test_a_repeated_header_without_a_rule_under_it_is_dropped(tmp_path):
+    sheet, columns = Sheet(path := tmp_path / "a.pdf"), [60, 160, 400, 460]
+    sheet.ruled(660, columns, ["评分项", "标准", "分值"], ["方案", "内容完整的得分。\n须提供（加盖", "12"])
+    sheet.showPage()
+    sheet.ruled(70, columns, ["评分项", "标准\n公章的）承诺函。", "分值"], ["业绩", "每项得2分。", "8"])
+    sheet.save()
+    assert [text.replace("\n", "") for text in texts(read(path))[1:]] == [
+        "方案 | 内容完整的得分。须提供（加盖公章的）承诺函。 | 12",
+        "业绩 | 每项得2分。 | 8",
+    ]

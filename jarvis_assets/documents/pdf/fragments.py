@@ -2,7 +2,9 @@
 
 import math
 import re
+from bisect import bisect
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from jarvis_assets.documents.layout.geometry import Box, Fragment, cell_at
 from jarvis_assets.documents.pdf.layer import TextLayer
@@ -12,6 +14,7 @@ from jarvis_assets.documents.unseen import as_struck
 _CHAPTER = re.compile("第.{1,3}(部分|[册章节条])")
 _DOUBTFUL_SPACE = re.compile(r"(?<=[^\0-\x7f]) | (?=[^\0-\x7f])|(?<=\d)( )(?=\d)")
 _REST_OF_WORD = re.compile(r"\S{3,}")
+_SPACE = re.compile(r"\s+")
 _GAP, _TOUCHING = 0.7, 0.08
 """Of a character's width."""
 _MAY_HANG = "，。、；：！？）》”"
@@ -20,7 +23,7 @@ _MAY_HANG = "，。、；：！？）》”"
 
 def fragments_of(layer: TextLayer, cells: list[Box], number: int, paths: Sequence[Box] = ()) -> list[Fragment]:
     """`paths` are where the page draws, and so may strike text out."""
-    spans = list(_spans(layer, cells, number))
+    spans = list(_parted(layer, list(_spans(layer, cells, number))))
     struck = struck_positions(layer, spans, paths)
     for fragment, positions in spans:
         fragment.text = _printed(layer, positions.start, positions.stop, struck)
@@ -57,6 +60,21 @@ def _spans(layer: TextLayer, cells: list[Box], number: int) -> Iterator[tuple[Fr
         end = _to_end_of_word(layer, current, end, limit)
     if current:
         yield current, range(start, end)
+
+
+def _parted(layer: TextLayer, spans: list[tuple[Fragment, range]]) -> Iterator[tuple[Fragment, range]]:
+    """A space may be where a digit stands that was drawn later, with the rest of its font."""
+    fragments = (each for each, _ in spans if each.right - each.left < _GAP * each.size)
+    narrow = sorted((each.middle, (each.left + each.right) / 2) for each in fragments)
+    for fragment, positions in spans:
+        level = narrow[bisect(narrow, (fragment.top,)) : bisect(narrow, (fragment.bottom,))]
+        start, inside = positions.start, [x for _, x in level if fragment.left < x < fragment.right]
+        for space in _SPACE.finditer(layer.text, start, positions.stop) if inside else ():
+            left, right = layer.box(space.start() - 1)[2], layer.box(space.end())[0]
+            if any(left < x < right for x in inside):
+                yield replace(fragment, right=left), range(start, space.start())
+                fragment, start = replace(fragment, left=right), space.end()
+        yield fragment, range(start, positions.stop)
 
 
 def _to_end_of_word(layer: TextLayer, fragment: Fragment, end: int, limit: float) -> int:

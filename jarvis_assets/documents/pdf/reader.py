@@ -25,6 +25,7 @@ from jarvis_assets.documents.wording import gap_reason, place
 _SCAN_SHARE = 1 / 2
 _MOST_PATHS = 20_000
 _TRAILER_BYTES = 4096
+_TICK_BOX_POINTS = 12
 
 
 def read_pdf(content: bytes, document: pypdfium2.PdfDocument, pictures: PictureReader) -> tuple[list[Block], list[str]]:
@@ -101,7 +102,15 @@ def _skip_running_pictures(layouts: list[PageLayout]) -> None:
 
 def _ruled_cells(ruled: tablers.Document, page: pypdfium2.PdfPage, layer: TextLayer, number: int) -> list[list[Box]]:
     sheet = ruled.get_page(number - 1)
-    edges = [edge for found in tablers.get_edges(sheet).values() for edge in found]
+    # On its own, tablers takes only lines and thin bars. A cell or a table's frame may be one outlined rectangle.
+    boxes = (rectangle.bbox for rectangle in sheet.objects.rects if rectangle.is_stroked)
+    frames = [box for box in boxes if min(box[2] - box[0], box[3] - box[1]) > _TICK_BOX_POINTS]
+    found = tablers.get_edges(
+        sheet,
+        explicit_h_edges=[tablers.Edge("h", box[0], y, box[2], y) for box in frames for y in box[1::2]],
+        explicit_v_edges=[tablers.Edge("v", x, box[1], x, box[3]) for box in frames for x in box[::2]],
+    )
+    edges = [*found["h"], *found["v"]]
     sheet.clear_cache()
     # tablers ignores the page's rotation and origin, and only flips the vertical axis.
     height = page.get_bbox()[3] - page.get_bbox()[1]

@@ -50,6 +50,7 @@ def carry_on(table: RuledTable, rest: RuledTable) -> bool:
         for line in cell.lines:
             line.left, line.right = line.left + shift, line.right + shift
     top = rows[0].cells
+    _drop_unruled_header(table.rows[0].cells, top)
     tall = {cell for cell in table.rows[-1].cells + top for row in table.rows[-2:-1] + rows[1:2] if cell in row.cells}
     pairs = [(above, cell) for cell in top if (above := _above(table.rows[-1], cell))]
     split = len(pairs) == len(top) and _is_split_row(pairs, tall, table.room_below)
@@ -64,6 +65,15 @@ def carry_on(table: RuledTable, rest: RuledTable) -> bool:
     table.rows += rows[split:]
     table.room_below = rest.room_below
     return True
+
+
+def _drop_unruled_header(header: list[RuledCell], top: list[RuledCell]) -> None:
+    """A header that is printed again above the rest of a split row may have no rule under it."""
+    pairs = list(zip(header, top, strict=False))
+    openings = ("".join(line.text for line in cell.lines[: len(title.lines)]) == title.text for title, cell in pairs)
+    if len(header) == len(top) and sum(bool(title.text) for title in header) > 1 and all(openings):
+        for title, cell in pairs:
+            cell.text, cell.lines = cell.text.removeprefix(title.text), cell.lines[len(title.lines) :]
 
 
 def _above(row: Row[RuledCell], cell: RuledCell) -> RuledCell | None:
