@@ -10,6 +10,8 @@ XML_BYTES = 100 * MEGABYTE
 XML_TAGS = 3_000_000
 """Markup costs memory by the tag, not by the byte."""
 HTML_TAGS = 500_000
+STYLE_SECONDS = 20
+"""Of processor time, to match a page's style sheets to its elements."""
 MARKDOWN_SIGNS = 100_000
 """Brackets, asterisks and bars."""
 UNPACKED_BYTES = 500 * MEGABYTE

@@ -13,6 +13,9 @@ STRUCK_SIGN = "\ufdd0"
 _STRUCK_CHARACTER = re.compile(f"{STRUCK_SIGN}.")
 _DIGIT = f"{STRUCK_SIGN}?[\\d一二三四五六七八九十]"
 _NUMBER = re.compile(f"{_DIGIT}(?:(?:{STRUCK_SIGN}?\\.)?{_DIGIT})*")
+_REPLACED_QUANTITY = re.compile(
+    f"(?:{STRUCK_SIGN}[\\d.,]){{1,20}}(?:{STRUCK_SIGN}[%％‰万亿元年个月工作日天分]){{1,4}}(?=\\d)"
+)
 
 
 def hidden_gaps(text: str, page: int | None = None, aside: str = "", *, placeless: bool = False) -> list[Unread]:
@@ -35,6 +38,7 @@ def as_struck(text: str) -> str:
 
 def without_signs(text: str) -> tuple[str, tuple[int, ...]]:
     """The text, and where its struck characters stand. A corrected number is left out: 20 then 30 is not 2030."""
+    text = _REPLACED_QUANTITY.sub("", text)
     text = _NUMBER.sub(lambda number: _STRUCK_CHARACTER.sub("", number[0]).strip(".") or number[0], text).strip()
     signs = (sign.start() for sign in re.finditer(STRUCK_SIGN, text))
     return text.replace(STRUCK_SIGN, ""), tuple(at - earlier for earlier, at in enumerate(signs))

@@ -206,3 +206,11 @@ def test_the_parse_that_reading_kept_is_marked_up_as_a_new_one_is_and_serves_onc
             kept = mark_docx(original, marks, when=WHEN)
         assert parts(kept) == parts(mark_docx(original, marks, when=WHEN))
     assert parts(kept) == parts(mark_docx(original, marks, when=WHEN))
+
+
+def test_a_change_may_cross_a_deleted_paragraph_mark(tmp_path):
+    deleted = '<w:rPr><w:del w:id="1" w:author="某甲"/></w:rPr>'
+    path = word_file(tmp_path, paragraph("保证金为1", deleted), paragraph("5%，按期退还。"), paragraph("其余从略。"))
+    marked = mark_docx(path, [mark(chunks(path)[0], "15%", "10%")], when=WHEN)
+    assert texts(read(saved(tmp_path, "b.docx", marked.content))) == ["保证金为10%，按期退还。", "其余从略。"]
+    assert with_ours_rejected(marked.content) == with_ours_rejected(path.read_bytes())

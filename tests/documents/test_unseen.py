@@ -1,9 +1,10 @@
 import zipfile
+from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
 
-from tests.documents.samples import Sheet, archive, material, paragraph, read, run, saved, texts, word_file
+from tests.documents.samples import Sheet, archive, material, paragraph, read, run, saved, table, texts, word_file
 
 CLAUSE = "限本市企业投标。"
 STYLES = (
@@ -74,9 +75,58 @@ def test_hidden_text_is_left_out_and_a_hidden_clause_is_a_material_gap(tmp_path,
     ],
 )
 def test_struck_words_are_read_and_marked_but_never_join_a_number(tmp_path, write, look):
-    assert shown_and_gaps(write(tmp_path, look, "1")) == (["保证金为5%。"], [])
+    for old in ("1", "15%"):
+        assert shown_and_gaps(write(tmp_path, look, old)) == (["保证金为5%。"], [])
     (piece,) = read(write(tmp_path, look, "合同价的")).pieces
     assert (piece.text, piece.struck) == ("保证金为合同价的5%。", (4, 5, 6, 7))
+
+
+@pytest.mark.parametrize(
+    ("rules", "shown"),
+    [
+        ("p .old, td > .old { display: none }", "5%"),
+        ("@media screen { [lang=x] { display: none } }", "5%"),
+        ("#a { display: none } p span.old { display: inline }", "5%"),
+        (".old { display: none !important } #a { display: inline }", "5%"),
+        ("p .old { display: inline } .old { display: none }", "15%"),
+        ("div .old, .old::after, .old:hover { display: none }", "15%"),
+        ("p >> { display: none } .old { color: red; /* display: none */", "15%"),
+    ],
+)
+def test_style_sheets_hide_what_a_browser_would(tmp_path, rules, shown):
+    page = f'<html><style>{rules}</style><p>保证金为<span id="a" class="old" lang="x">1</span>5%。'
+    assert texts(read(saved(tmp_path, "a.html", page))) == [f"保证金为{shown}。"]
+
+
+def test_a_web_archive_applies_the_style_sheets_that_it_carries(tmp_path):
+    message = EmailMessage()
+    message["MIME-Version"] = "1.0"
+    message.add_related('<p>保证金为<span class="old">1</span>5%。', subtype="html")
+    message.add_related(".old { display: none }", subtype="css")
+    assert texts(read(saved(tmp_path, "a.mht", message.as_bytes()))) == ["保证金为5%。"]
+
+
+def test_comments_and_pinyin_in_an_odt_are_not_its_text(tmp_path):
+    comment = f"<office:annotation><text:p>{CLAUSE}</text:p></office:annotation>"
+    ruby = "<text:ruby><text:ruby-base>三</text:ruby-base><text:ruby-text>sān</text:ruby-text></text:ruby>"
+    assert texts(read(odt(tmp_path, "", "", f"<text:p>质保{comment}{ruby}年。</text:p>")))[1] == "质保三年。"
+
+
+def test_a_deleted_paragraph_mark_joins_two_paragraphs(tmp_path):
+    deleted = '<w:rPr><w:del w:id="1" w:author="虚构"/></w:rPr>'
+    body = [paragraph("保证金为1", deleted), paragraph("0%。"), paragraph("见下表。", deleted), table(["甲", "乙"])]
+    assert texts(read(word_file(tmp_path, *body))) == ["保证金为10%。", "见下表。", "甲 | 乙"]
+    content = r"{\rtf1\ansi Bond of 1{\deleted\revauthdel1 5\par }0%.{\deleted x\plain\par}End.\par}"
+    assert texts(read(saved(tmp_path, "a.rtf", content))) == ["Bond of 10%.", "End."]
+
+
+@pytest.mark.parametrize(("code", "gaps"), [(r" EQ \f(2,3)", [False]), (r" eq \o\ac(O,1)", []), ("SEQ a", [])])
+def test_a_field_that_draws_a_fraction_is_a_gap(tmp_path, code, gaps):
+    field = f"<w:r><w:instrText>{code}</w:instrText></w:r>"
+    assert shown_and_gaps(word_file(tmp_path, paragraph(run("不少于") + field)))[1] == gaps
+    escaped = code.replace("\\", "\\\\")
+    content = r"{\rtf1\ansi At least {\field{\*\fldinst {" + escaped + r"}}{\fldrslt}}\par}"
+    assert shown_and_gaps(saved(tmp_path, "a.rtf", content))[1] == gaps
 
 
 def test_a_control_character_may_follow_hidden_text(tmp_path):
@@ -116,11 +166,12 @@ def test_a_legacy_doc_leaves_out_the_same():
 
 
 def test_a_text_box_of_a_legacy_doc_has_its_deleted_hidden_and_struck_words_too():
-    """Fictional, saved by LibreOffice."""
+    """Fictional, saved by LibreOffice. Its last sentence has a deleted paragraph mark."""
     document = read(Path(__file__).with_name("hidden-in-box.doc"))
     boxed = [(piece.text, piece.struck) for piece in document.pieces if "文本框" in piece.locator]
     assert boxed == [("履约保证金为5%。", ()), ("甲乙注册资本五百万", tuple(range(2, 9)))]
     assert [gap.locator for gap in material(document)] == ["文本框"]
+    assert texts(document)[-1] == "保修两年。"
 
 
 def test_invisible_text_in_a_pdf_is_left_out(tmp_path):

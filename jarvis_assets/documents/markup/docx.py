@@ -128,11 +128,12 @@ def _place(mark: Mark, candidates: list[tuple[int, Line]]) -> _Placement:
             replacement = replacement.removeprefix(paragraph.text[start : anchor.label_length])
         start = max(start, anchor.label_length) + anchor.shift
         # The break between two lines of one paragraph goes with them.
-        start = spans.pop()[1] if spans and spans[-1][0].paragraph is anchor.paragraph else start
+        start = spans.pop()[1] if spans and spans[-1][0].paragraphs is anchor.paragraphs else start
         spans.append((anchor, start, end + anchor.shift))
     # Words in one of several alternatives have no run of their own to track a change in.
-    in_runs = all(atom.getparent().tag == RUN for anchor, _, _ in spans for atom in anchor.paragraph.iter(TEXT))
-    in_one_cell = len({next(anchor.paragraph.iterancestors(W + "tc"), None) for anchor, _, _ in spans}) == 1
+    elements = [element for anchor, _, _ in spans for element in anchor.paragraphs]
+    in_runs = all(atom.getparent().tag == RUN for element in elements for atom in element.iter(TEXT))
+    in_one_cell = len({next(element.iterancestors(W + "tc"), None) for element in elements}) == 1
     return _Placement(mark, spans, replacement if in_one_cell and in_runs else None)
 
 
@@ -152,7 +153,7 @@ class _Editor:
         for anchor, start, end in (span for placement in placements for span in placement.spans):
             cut_at(anchor, start)
             cut_at(anchor, end)
-            self._package.touch(anchor.paragraph)
+            self._package.touch(anchor.paragraphs[0])
         for placement in placements:
             placement.runs = [run for span in placement.spans for run in runs_between(*span, self._stamp)]
         deleted: set[Element] = set()
@@ -161,9 +162,9 @@ class _Editor:
             if tracked:
                 deleted.update(placement.runs)
                 placement.end = track_change(placement.runs, writable(placement.replacement or ""), self._stamp)
-        changed = [span[0].paragraph for each in placements if each.end is not None for span in each.spans]
+        changed = [span[0].paragraphs for each in placements if each.end is not None for span in each.spans]
         self._emptied = delete_emptied(changed, self._stamp)
-        self._roots = {paragraph.getroottree().getroot() for paragraph in changed}
+        self._roots = {paragraphs[0].getroottree().getroot() for paragraphs in changed}
 
     def accept(self) -> None:
         def is_ours(change: Element) -> bool:
@@ -187,7 +188,7 @@ class _Editor:
         for line in note.split("\n"):
             paragraph = etree.SubElement(comment, W + "p")
             paragraph.append(text_run(paragraph, line))
-        runs = placement.runs or [etree.SubElement(placement.spans[0][0].paragraph, RUN)]
+        runs = placement.runs or [etree.SubElement(placement.spans[0][0].paragraphs[-1], RUN)]
         first, last = _host(runs[0]), _host(runs[-1] if placement.end is None else placement.end)
         identity = {W + "id": stamp[W + "id"]}
         first.addprevious(first.makeelement(W + "commentRangeStart", identity))

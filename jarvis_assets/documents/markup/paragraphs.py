@@ -12,9 +12,9 @@ _PARAGRAPH, _PROPERTIES, _MARK = W + "p", W + "pPr", W + "rPr"
 _OUTLIVE_PARAGRAPH = (W + "bookmarkStart", W + "bookmarkEnd", W + "commentRangeStart", W + "commentRangeEnd")
 
 
-def delete_emptied(paragraphs: Iterable[Element], stamp: Stamp) -> list[Element]:
+def delete_emptied(changed: Iterable[tuple[Element, ...]], stamp: Stamp) -> list[Element]:
     """Marks each as deleted, and returns them. A cell must end in a paragraph, so there the mark before it goes."""
-    emptied = [paragraph for paragraph in dict.fromkeys(paragraphs) if _is_empty(paragraph)]
+    emptied = [paragraphs[-1] for paragraphs in dict.fromkeys(changed) if all(map(_is_empty, paragraphs))]
     joined = [paragraph for paragraph in emptied if _is_paragraph(paragraph.getnext())]
     for last in (paragraph for paragraph in emptied if paragraph.getnext() is None):
         kept = next((each for each in last.itersiblings(preceding=True) if each not in joined), None)

@@ -17,7 +17,7 @@ Stamp = Callable[[], dict[str, str]]
 
 def cut_at(anchor: WordAnchor, offset: int) -> None:
     """Makes sure that no text element straddles the offset."""
-    for atom, text in atoms(anchor.paragraph, anchor.unseen):
+    for atom, text in atoms(anchor.paragraphs, anchor.unseen):
         if 0 < offset < len(text) and atom.tag == TEXT:
             rest = atom.makeelement(TEXT, _PRESERVE)
             atom.text, rest.text = atom.text[:offset], atom.text[offset:]
@@ -30,7 +30,7 @@ def cut_at(anchor: WordAnchor, offset: int) -> None:
 def runs_between(anchor: WordAnchor, start: int, end: int, stamp: Stamp) -> list[Element]:
     """The span's characters, each stretch in a run of its own, so that no picture or field code goes with them."""
     chosen, offset = [], 0
-    for atom, text in atoms(anchor.paragraph, anchor.unseen):
+    for atom, text in atoms(anchor.paragraphs, anchor.unseen):
         is_character = atom.getparent().tag == RUN and atom.tag != W + "fldChar"
         if text and is_character and start <= offset and offset + len(text) <= end:
             chosen.append(atom)

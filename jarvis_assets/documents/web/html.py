@@ -1,7 +1,7 @@
 """HTML, and what is read by way of it: Markdown and web archives."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
@@ -45,12 +45,14 @@ def read_markdown(text: str) -> list[Block]:
 def read_web_archive(content: bytes) -> list[Block]:
     from email import message_from_bytes
 
-    pages = [part for part in message_from_bytes(content).walk() if part.get_content_type() == "text/html"]
-    payloads = (page.get_payload(decode=True) for page in pages)
-    return [block for payload in payloads if isinstance(payload, bytes) for block in read_html(decode_text(payload))]
+    texts: dict[str, list[str]] = {"text/html": [], "text/css": []}
+    for part in message_from_bytes(content).walk():
+        if part.get_content_type() in texts and isinstance(payload := part.get_payload(decode=True), bytes):
+            texts[part.get_content_type()].append(decode_text(payload))
+    return [block for page in texts["text/html"] for block in read_html(page, texts["text/css"])]
 
 
-def read_html(text: str) -> list[Block]:
+def read_html(text: str, linked_sheets: Sequence[str] = ()) -> list[Block]:
     require_within(text.count("<") - text.count("</"), limits.HTML_TAGS, "too_complex")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(text.encode("utf-8"), parser)
@@ -61,7 +63,7 @@ def read_html(text: str) -> list[Block]:
         return []
     try:
         carried = _Carried(number_tags(root), cover_tags(root))
-        gaps = drop_unseen(root)
+        gaps = drop_unseen(root, linked_sheets)
         return [*_Flow(carried).read(root), *gaps]
     except RecursionError as error:
         raise Unreadable("too_complex") from error

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 from lxml.etree import _Element as Element
 
@@ -29,9 +30,10 @@ _LARGE_HALF_POINTS = 28
 
 @dataclass(frozen=True, slots=True)
 class WordAnchor:
-    paragraph: Element
+    paragraphs: tuple[Element, ...]
+    """Several, where a tracked change has deleted the marks between them."""
     shift: int
-    """Add to an offset in the text for the offset among the paragraph's atoms."""
+    """Add to an offset in the text for the offset among their atoms."""
     label_length: int
     """The automatic number stands in the text but not in the file."""
     unseen: Unseen
@@ -72,8 +74,10 @@ def _is_strong(owner: Element | None) -> bool:
     return is_on(properties.find(W + "b")) or integer(value(properties, "sz"), 0) >= _LARGE_HALF_POINTS
 
 
-def _is_mark_deleted(paragraph: Element) -> bool:
-    return any(change.tag in DELETED for change in paragraph.iterfind(f"{_PROPERTIES}/{_MARK}/*"))
+def _with_deleted_marks(part: Element) -> Iterator[Element]:
+    for change in part.iter(*DELETED):
+        if (mark := change.getparent()).tag == _MARK and (properties := mark.getparent()).tag == _PROPERTIES:
+            yield properties.getparent()
 
 
 def _children(parent: Element, *tags: str) -> Iterator[Element]:
@@ -101,6 +105,7 @@ class _Walk:
         self._looks: dict[str | None, _Look] = {None: _Look()}
         self._hiding_styles = switches_by_style(package.xml("word/styles.xml"))
         self._unseen: Unseen = {}
+        self._unended: set[Element] = set()
         self._notes: dict[str, dict[str, Element]] = {}
         self._notes_seen = {"footnote": 0, "endnote": 0}
         self._cells = 0
@@ -110,6 +115,7 @@ class _Walk:
 
     def _opened(self, part: Element) -> Element:
         self._unseen |= unseen_runs(part, self._hiding_styles)
+        self._unended.update(_with_deleted_marks(part))
         return part
 
     def _margins(self) -> Iterator[Paragraph]:
@@ -126,9 +132,14 @@ class _Walk:
 
     def _blocks(self, parent: Element, aside: str = "") -> list[Block]:
         blocks: list[Block] = []
-        for child in _children(parent, _PARAGRAPH, _TABLE, W + "altChunk", W + "drawing", W + "pict"):
+        joined: list[Element] = []
+        children = _children(parent, _PARAGRAPH, _TABLE, W + "altChunk", W + "drawing", W + "pict")
+        for child, following in pairwise([*children, parent]):
             if child.tag == _PARAGRAPH:
-                blocks += self._paragraph(child, aside)
+                joined.append(child)
+                if child not in self._unended or following.tag != _PARAGRAPH:
+                    blocks += self._paragraph(tuple(joined), aside)
+                    joined.clear()
             elif child.tag == _TABLE:
                 strays: list[Block] = []
                 blocks += [Table(list(self._rows(child, aside, strays))), *strays]
@@ -169,9 +180,9 @@ class _Walk:
             require_within(self._cells, limits.CELLS, "too_many_cells")
             yield Row(cells)
 
-    def _paragraph(self, element: Element, aside: str) -> list[Block]:
-        parts, objects = [], []
-        for atom, text in atoms(element, self._unseen):
+    def _paragraph(self, elements: tuple[Element, ...], aside: str) -> list[Block]:
+        parts, objects, element = [], [], elements[-1]
+        for atom, text in atoms(elements, self._unseen):
             if text:
                 parts.append(as_struck(text) if self._unseen and atom.getparent() in self._unseen else text)
             elif atom.tag != TEXT:
@@ -179,7 +190,7 @@ class _Walk:
         text = "".join(parts)
         look = self._look_of(element)
         label = ""
-        if look.list_id not in (None, "0") and (text or not _is_mark_deleted(element)):
+        if look.list_id not in (None, "0") and (text or element not in self._unended):
             label = self._numbering.next_label(look.list_id or "", look.depth, look.style)
         blocks: list[Block] = []
         offset = 0
@@ -188,7 +199,7 @@ class _Walk:
             shown = line.strip()
             if shown or (label and not text.strip()):
                 shift = offset + len(line) - len(line.lstrip()) - len(label)
-                anchor = None if self._package.outer else WordAnchor(element, shift, len(label), self._unseen)
+                anchor = None if self._package.outer else WordAnchor(elements, shift, len(label), self._unseen)
                 paragraph = Paragraph((label + shown).rstrip(), contents=look.contents, aside=aside, anchor=anchor)
                 if not blocks:
                     paragraph.level = look.level
@@ -198,7 +209,7 @@ class _Walk:
             offset += len(line) - line.count(STRUCK_SIGN) + 1
         for atom in objects:
             blocks += self._object(atom, aside)
-        if self._unseen and (hidden := [run for run in element.iter(RUN) if self._unseen.get(run)]):
+        if self._unseen and (hidden := [run for each in elements for run in each.iter(RUN) if self._unseen.get(run)]):
             blocks += hidden_gaps("".join(map(_text_below, hidden)), aside=aside)
         return blocks
 
@@ -233,6 +244,8 @@ class _Walk:
         elif name == "object" and (embedded := element.find("{*}OLEObject")) is not None:
             is_formula = embedded.get("ProgID", "").startswith("Equation")
             yield Unread(gap_reason("formula" if is_formula else "embedded_object"), material=not is_formula)
+        elif name == "instrText":
+            yield Unread(gap_reason("formula"), material=False)
         elif name == "altChunk":
             yield from self._embedded(self._package.targets.get(element.get(R + "id"), ""))
         elif name in ("subDoc", "contentPart", "control"):

@@ -15,9 +15,11 @@ from jarvis_assets.documents.word.legacy_binary import Prepared, in_chinese, pre
 from jarvis_assets.documents.word.legacy_boxes import Box
 from jarvis_assets.documents.word.legacy_marks import marked_odt, marked_rtf
 from jarvis_assets.documents.word.numbering import spell
+from jarvis_assets.documents.word.runs import EQUATION
 from jarvis_assets.documents.wording import gap_reason, place
 
 _ROMAN_LABEL = re.compile(r"^[第（(]?[IVXL]{1,7}(?:[章节条部册篇、）)]|\.\d)")
+_FIELD_CODE = re.compile(rb"(?:\x13|\\fldinst[^}]{0,400}?)(?=([\0 ]*e\0?q\0? .{0,20}))", re.IGNORECASE | re.DOTALL)
 _NUMBER_STYLES = {
     "lower_alpha": "lowerLetter",
     "upper_alpha": "upperLetter",
@@ -38,9 +40,16 @@ def read_legacy_word(content: bytes, found: Literal["doc", "rtf", "odt"]) -> lis
         raise Unreadable("corrupt", format=found.upper()) from error
     blocks = _Conversion(document, prepared).all()
     blocks += [Picture(partial(bytes, picture), placeless=True) for picture in prepared.pictures]
+    if _has_equation(content):
+        blocks.append(Unread(gap_reason("formula"), material=False, placeless=True))
     if not prepared.complete:
         blocks.append(Unread(gap_reason("old_word"), placeless=True))
     return blocks
+
+
+def _has_equation(content: bytes) -> bool:
+    codes = (code[1].replace(b"\0", b"").decode("latin-1") for code in _FIELD_CODE.finditer(content))
+    return any(map(EQUATION.match, codes))
 
 
 class _Conversion:

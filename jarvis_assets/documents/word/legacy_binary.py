@@ -19,7 +19,7 @@ _FLAGS_AT, _STYLES_AT, _RUNS_AT, _PIECES_AT, _LIST_TABLE_AT = 0x0A, 0xA2, 0xFA, 
 _PAGE_BYTES, _ONE_BYTE_TEXT = 512, 0x40000000
 _FATES = {0x0800: "deleted", 0x083C: "hidden", 0x0837: "struck", 0x2A53: "struck"}
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, None, 3)
-_OPTIONAL_HYPHEN = 0x1F
+_PARAGRAPH_MARK, _OPTIONAL_HYPHEN = 0x0D, 0x1F
 # Hidden becomes italic, as in `legacy_marks`. Italic and bold become outline, and a double strike a single one.
 _SWAPS = {b"\x3c\x08": b"\x36\x08", b"\x36\x08": b"\x38\x08", b"\x35\x08": b"\x38\x08", b"\x53\x2a": b"\x37\x08"}
 _SWITCH = re.compile(rb"(?:[\x35\x36\x3c]\x08)(?=[\0\x01\x80\x81])|\x53\x2a(?=\x01)")
@@ -89,7 +89,7 @@ def _swap(stream: bytearray, start: int, end: int) -> None:
 
 
 def _mark_runs(main: bytearray, table: bytearray, pieces: list[Stretch]) -> dict[int, str]:
-    """Deleted characters become optional hyphens, which do not show. Paragraph and cell marks stay.
+    """Deleted characters become optional hyphens, which do not show. Cell marks stay.
 
     Returns the fate of each character that is not simply shown, by its place in `main`."""
     fates = {}
@@ -105,7 +105,8 @@ def _mark_runs(main: bytearray, table: bytearray, pieces: list[Stretch]) -> dict
                 continue
             for start, end, width in pieces:
                 for place in range(max(start, edges[run]), min(end, edges[run + 1], len(main) - 1), width):
-                    if int.from_bytes(main[place : place + width], "little") > _OPTIONAL_HYPHEN:
+                    code = int.from_bytes(main[place : place + width], "little")
+                    if code > _OPTIONAL_HYPHEN or (code, fate) == (_PARAGRAPH_MARK, "deleted"):
                         fates[place] = fate
                         if fate == "deleted":
                             main[place : place + width] = _OPTIONAL_HYPHEN.to_bytes(width, "little")

@@ -18,6 +18,8 @@ _RTF_SWAPS = {b"v": b"i", b"i": b"v", b"deleted": b"b", b"mvfrom": b"b", b"b": b
 # anydoc also reads the entries of an index or a contents page, and runs a text box into its paragraph.
 _RTF_SWAPS |= {b"xe": rb"*\xe", b"tc": rb"*\tc", b"shptxt": rb"shptxt\line"}
 _RTF_WORD = re.compile(rb"\\(?:\\|(%b)(?![a-zA-Z]))" % b"|".join(_RTF_SWAPS))
+_RTF_DELETION = re.compile(rb"\\(?:deleted|mvfrom)1?(?![a-z0-9])(?:(?!\\(?:plain|deleted0|mvfrom0))[^{}])*+")
+_RTF_MARK = re.compile(rb"(?<!\\)\\par(?![a-z])")
 _RTF_BINARY = re.compile(rb"\\bin(\d{1,10}) ?")
 _TEXT, _STYLE, _DRAW, _FORMAT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
@@ -32,7 +34,8 @@ def marked_rtf(content: bytes) -> bytes:
     while at < len(content):
         binary = _RTF_BINARY.search(content, at)
         end, after = (binary.end(), binary.end() + int(binary[1])) if binary else (len(content), len(content))
-        parts += _RTF_WORD.sub(lambda word: b"\\" + _RTF_SWAPS.get(word[1], b"\\"), content[at:end]), content[end:after]
+        text = _RTF_DELETION.sub(lambda deleted: _RTF_MARK.sub(rb"\\-", deleted[0]), content[at:end])
+        parts += _RTF_WORD.sub(lambda word: b"\\" + _RTF_SWAPS.get(word[1], b"\\"), text), content[end:after]
         at = after
     return b"".join(parts)
 
@@ -54,6 +57,8 @@ def marked_odt(content: bytes) -> bytes:
 def _marked_part(part: bytes) -> bytes:
     require_within(part.count(b"<") - part.count(b"</") + part.count(b'="'), limits.XML_TAGS, "too_complex")
     root = etree.fromstring(part, etree.XMLParser(resolve_entities=False))
+    # anydoc runs a comment, and the pinyin above a word, into the text.
+    etree.strip_elements(root, "{*}annotation", _TEXT + "ruby-text", with_tail=False)
     for styles in root.iterchildren("{*}automatic-styles"):
         style = etree.SubElement(styles, _STYLE + "style", {_STYLE + "name": _HIDING_STYLE, _STYLE + "family": "text"})
         etree.SubElement(style, _STYLE + "text-properties", {_TEXT + "display": "none"})

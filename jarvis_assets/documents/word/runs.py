@@ -1,6 +1,7 @@
 """The characters of one Word paragraph, with tracked changes accepted. Reading and marking up both count by this."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from lxml.etree import _Element as Element
 
@@ -9,6 +10,9 @@ from jarvis_assets.documents.word.package import W, integer, is_on, value
 from jarvis_assets.documents.word.unseen import Unseen
 
 RUN, TEXT = W + "r", W + "t"
+_FIELD_CODE = W + "instrText"
+EQUATION = re.compile(r"\s*eq\s+\\+(?!\\|o\\+ac\()", re.IGNORECASE)
+"""A field that draws its own code, as for a fraction or pinyin. One that rings an item's number says nothing."""
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
 DELETED = {W + "del", W + "moveFrom"}
 _SKIPPED = DELETED | {W + name for name in ("pPr", "rPr", "sdtPr", "sdtEndPr", "rt", "bookmarkStart", "bookmarkEnd")}
@@ -28,7 +32,7 @@ _OBJECTS = {
 }
 
 
-def atoms(parent: Element, unseen: Unseen) -> Iterator[tuple[Element, str]]:
+def atoms(parent: Iterable[Element], unseen: Unseen) -> Iterator[tuple[Element, str]]:
     """Each element that shows, with its text. Pictures, text boxes and note references have none."""
     for child in parent:
         tag = child.tag
@@ -42,7 +46,7 @@ def atoms(parent: Element, unseen: Unseen) -> Iterator[tuple[Element, str]]:
                 yield from atoms(child, unseen)
         elif tag in _SPACING:
             yield child, _SPACING[tag]
-        elif tag in _OBJECTS:
+        elif tag in _OBJECTS or (tag == _FIELD_CODE and EQUATION.match(child.text or "")):
             yield child, ""
         elif tag == W + "sym":
             yield child, _symbol_element(child)
