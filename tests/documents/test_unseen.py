@@ -1,9 +1,12 @@
+import io
 import zipfile
 from email.message import EmailMessage
 from pathlib import Path
 
+import olefile
 import pytest
 
+from jarvis_assets.documents.word.legacy_binary import prepare
 from tests.documents.samples import Sheet, archive, material, paragraph, read, run, saved, table, texts, word_file
 
 CLAUSE = "限本市企业投标。"
@@ -90,6 +93,7 @@ def test_struck_words_are_read_and_marked_but_never_join_a_number(tmp_path, writ
         (".old { display: none !important } #a { display: inline }", "5%"),
         ("p .old { display: inline } .old { display: none }", "15%"),
         ("div .old, .old::after, .old:hover { display: none }", "15%"),
+        (":is( { display: none }", "15%"),
         ("p >> { display: none } .old { color: red; /* display: none */", "15%"),
     ],
 )
@@ -172,6 +176,16 @@ def test_a_text_box_of_a_legacy_doc_has_its_deleted_hidden_and_struck_words_too(
     assert boxed == [("履约保证金为5%。", ()), ("甲乙注册资本五百万", tuple(range(2, 9)))]
     assert [gap.locator for gap in material(document)] == ["文本框"]
     assert texts(document)[-1] == "保修两年。"
+
+
+def test_a_legacy_doc_whose_sectors_loop_is_not_rewritten():
+    content = bytearray(Path(__file__).with_name("hidden-in-box.doc").read_bytes())
+    with olefile.OleFileIO(io.BytesIO(content)) as container:
+        container.root.build_sect_chain(container)
+        first, *_, last = container.root.sect_chain
+    table_at = 512 * (1 + int.from_bytes(content[76:80], "little"))
+    content[table_at + 4 * last : table_at + 4 * last + 4] = first.to_bytes(4, "little")
+    assert not prepare(bytes(content)).complete
 
 
 def test_invisible_text_in_a_pdf_is_left_out(tmp_path):

@@ -24,7 +24,7 @@ def shown_in_xls(content: bytes) -> Shown:
         shown = Shown(embedded_objects=any(path[0].startswith("MBD") for path in container.listdir()))
     try:
         book = xlrd.open_workbook(file_contents=stream, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
-    except (xlrd.XLRDError, AssertionError, struct.error) as error:
+    except (xlrd.XLRDError, AssertionError, AttributeError, OverflowError, struct.error) as error:
         raise ValueError("not a whole workbook") from error
     for sheet in book.sheets():
         shown.sheets[sheet.name] = _look(book, sheet)

@@ -24,7 +24,8 @@ def declarations_by_element(root: Element, sheets: Iterable[str], hides: Callabl
     rules = [each for sheet in sheets for each in _rules(tinycss2.parse_stylesheet(sheet, True, True))]
     hiding, matcher = cssselect2.Matcher(), cssselect2.Matcher()
     for selectors, declarations in rules:
-        with suppress(cssselect2.SelectorError):
+        # A browser skips a rule that it cannot parse. cssselect2 raises any of these for one.
+        with suppress(cssselect2.SelectorError, AttributeError, SyntaxError):
             for selector in cssselect2.compile_selector_list(selectors):
                 for each in (hiding, matcher) if hides(declarations) else (matcher,):
                     each.add_selector(selector, declarations)

@@ -57,11 +57,24 @@ def prepare(content: bytes) -> Prepared:
             boxes = text_boxes(main, table, pieces, _mark_runs(main, table, pieces))
             start, length = struct.unpack_from("<II", main, _STYLES_AT)
             _swap(table, start, start + length)
+            _require_no_loop(container, name, "WordDocument")
             container.write_stream(name, bytes(table))
             container.write_stream("WordDocument", bytes(main))
             return Prepared(copy.getvalue(), switched, boxes, floating_pictures(main))
-    except (OSError, ValueError, IndexError, struct.error):
+    except (OSError, ValueError, IndexError, TypeError, struct.error):
         return Prepared(content, complete=False)
+
+
+def _require_no_loop(container: olefile.OleFileIO, *streams: str) -> None:
+    """To write a stream, olefile follows its chain of sectors for as long as memory lasts."""
+    for entry in (container.root, *(container.root.kids_dict[name.lower()] for name in streams)):
+        following = container.minifat if entry.is_minifat else container.fat
+        sector, seen = entry.isectStart, set()
+        while entry.size and sector < len(following):
+            if sector in seen:
+                raise ValueError("a chain of sectors loops")
+            seen.add(sector)
+            sector = following[sector]
 
 
 def floating_pictures(drawings: bytearray) -> tuple[bytes, ...]:
