@@ -9,11 +9,13 @@ from itertools import groupby, pairwise
 from jarvis_assets.core.characters import as_seen
 from jarvis_assets.documents import limits
 from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Row, Table, Unread
+from jarvis_assets.documents.drawn_tables import drawn_tables
 from jarvis_assets.documents.limits import require_within
 from jarvis_assets.documents.structure.markers import DIVISIONS, marker_of
 from jarvis_assets.documents.wording import gap_reason
 
 _CELL_EDGE = re.compile(r"\t|(?:^| )\|(?= |$)")
+_DRAWN_RULE = re.compile(r"\+--|[┌┏]")
 _NUMBERED_ROW = re.compile(r"\d{1,2}(?:\t| \| )\S.*(?:\t| \|)")
 _CELL_A_LINE = re.compile(r"(?m)^(?:序\s?号|编号|项号)\n+(?:[^\d\n。|\t]{1,20}\n+){1,16}[1１]$")
 _ENDED = re.compile(r"(?:[。；;：:！？!?]|(?<!\d)\.)[）)”]?\s*$")
@@ -31,17 +33,21 @@ def read_text(text: str) -> list[Block]:
     require_within(text.count("\n") + text.count("\r"), 6 * limits.CHUNKS, "too_many_chunks")
     require_within(text.count("\t") + text.count("|"), limits.CELLS, "too_many_cells")
     lines = text.splitlines()
-    if wrapping := _wrapping([as_seen(line) for line in lines]):
-        lines = list(wrapping.undone(lines))
-    lines = list(_without_spacing(lines))
-    blocks = list(with_tables(map(Paragraph, lines)))
+    drawn = list(drawn_tables(lines)) if _DRAWN_RULE.search(text) else []
+    edges = [0, *(edge for place, _ in drawn for edge in (place.start, place.stop)), len(lines)]
+    stretches = [lines[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    wrapping = _wrapping([as_seen(line) for stretch in stretches for line in stretch])
+    stretches = [list(_without_spacing(wrapping.undone(each) if wrapping else each)) for each in stretches]
+    blocks: list[Block] = []
+    for number, stretch in enumerate(stretches):
+        blocks += [*with_tables(map(Paragraph, stretch)), *(table for _, table in drawn[number : number + 1])]
     # Empty and merged cells leave no trace there, so putting the rows together again would be a guess.
-    if _CELL_A_LINE.search(as_seen("\n".join(map(str.strip, lines)))):
+    if _CELL_A_LINE.search(as_seen("\n".join(line.strip() for stretch in stretches for line in stretch))):
         blocks.append(Unread(gap_reason("tables_lost"), placeless=True))
     return blocks
 
 
-def _without_spacing(lines: list[str]) -> Iterator[str]:
+def _without_spacing(lines: Iterable[str]) -> Iterator[str]:
     """An empty line is kept only where it parts two tables, which differ in width."""
     last, apart = "", False
     for line in lines:

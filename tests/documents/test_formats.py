@@ -131,3 +131,26 @@ def test_joining_wrapped_lines_loses_no_character(lines, width, between):
     text = between.join("\n".join(line[at : at + width] for at in range(0, len(line), width)) for line in lines)
     found = (line.piece.text.replace("|", "") for line in flatten(read_text(text), lambda *_: []))
     assert "".join("".join(found).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize("signs", ["+-|", "┌─│"])
+def test_a_table_drawn_with_characters_has_its_wrapped_cells_whole(tmp_path, signs):
+    drawing = """须知如下。
++--+----------+
+|项|内容      |
++--+----------+
+|1 |保证金为1 |
+|  |0%。      |
+|  |按期退还。|
++--+----------+
+|2 |质保三年。|
++--+----------+
+其余从略。"""
+    document = read(saved(tmp_path, "a.txt", drawing.translate(str.maketrans("+-|", signs))))
+    assert texts(document) == [
+        "须知如下。",
+        "项 | 内容",
+        "1 | 保证金为10%。\n按期退还。",
+        "2 | 质保三年。",
+        "其余从略。",
+    ]

@@ -74,6 +74,20 @@ def test_a_merged_cell_still_shows_when_its_first_row_is_hidden(tmp_path):
     assert texts(read(workbook(tmp_path, [["", 1], ["", 2]], hide)))[1:] == ["家具 | 2"]
 
 
+def test_text_that_a_merge_covers_is_hidden_unless_it_is_a_copy(tmp_path):
+    def merge(book, sheet):
+        sheet.merge_range(0, 0, 2, 0, "商务")
+        sheet.write_column(1, 0, ["商务", "仅限本地企业"])
+
+    document = read(workbook(tmp_path, [["", "甲"], ["", "乙"], ["", "丙"]], merge))
+    assert (texts(document)[1:], len(material(document))) == (["商务 | 甲", " | 乙", " | 丙"], 1)
+
+
+def test_a_text_box_over_a_sheet_is_read(tmp_path):
+    document = read(workbook(tmp_path, [["甲", "乙"]], lambda _, sheet: sheet.insert_textbox(3, 0, "质保三年。")))
+    assert (texts(document)[-1], document.gaps) == ("质保三年。", ())
+
+
 def with_strikes(book, sheet):
     struck, bold = book.add_format({"font_strikeout": True}), book.add_format({"bold": True})
     sheet.write_rich_string(0, 0, "保证金为", struck, "1", "5%。")

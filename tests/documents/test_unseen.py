@@ -5,9 +5,25 @@ from pathlib import Path
 
 import olefile
 import pytest
+from pypdf import PdfWriter
+from pypdf.generic import ArrayObject, DictionaryObject, NameObject
 
+from jarvis_assets.documents.reading import read_pages
+from jarvis_assets.documents.unseen import hidden_gaps
 from jarvis_assets.documents.word.legacy_binary import prepare
-from tests.documents.samples import Sheet, archive, material, paragraph, read, run, saved, table, texts, word_file
+from tests.documents.samples import (
+    Sheet,
+    archive,
+    material,
+    paragraph,
+    read,
+    run,
+    saved,
+    table,
+    texts,
+    word_document,
+    word_file,
+)
 
 CLAUSE = "限本市企业投标。"
 STYLES = (
@@ -199,6 +215,66 @@ def test_invisible_text_in_a_pdf_is_left_out(tmp_path):
     sheet.save()
     document = read(path)
     assert (texts(document), [gap.locator for gap in material(document)]) == (["保证金为5%。", "质保三年。"], ["第2页"])
+
+
+@pytest.mark.parametrize(("opacity", "shown"), [(1, "保证金为5%。"), (0.3, "保证金为15%。")])
+def test_a_box_painted_over_a_number_hides_it_unless_it_is_a_highlight(tmp_path, opacity, shown):
+    sheet = Sheet(path := tmp_path / "a.pdf")
+    sheet.setFillGray(0.9)
+    sheet.rect(50, 490, 200, 30, stroke=0, fill=1)
+    sheet.setFillGray(0)
+    sheet.write(300, "保证金为15%。")
+    sheet.setFillGray(1, opacity)
+    sheet.rect(108, 496, 13, 16, stroke=0, fill=1)
+    sheet.setFillGray(0, 1)
+    if opacity == 1:
+        sheet.write(300, "5", left=114)
+    sheet.save()
+    assert texts(read(path)) == [shown]
+
+
+def test_a_forms_hints_under_a_box_are_no_hidden_clause():
+    assert [gap.material for text in ("（盖章） （签字）", "（仅限国企）") for gap in hidden_gaps(text)] == [True]
+
+
+def test_text_on_a_layer_that_is_off_is_left_out(tmp_path):
+    sheet = Sheet(path := tmp_path / "a.pdf")
+    for top, layer, text in [(100, "On", "质保三年。"), (200, "Off", CLAUSE)]:
+        sheet.addLiteral(f"/OC /{layer} BDC")
+        sheet.write(top, text)
+        sheet.addLiteral("EMC")
+    sheet.save()
+    writer = PdfWriter(clone_from=path)
+    on, off = (writer._add_object(dictionary(Type=NameObject("/OCG"))) for _ in range(2))
+    writer.pages[0]["/Resources"].update(dictionary(Properties=dictionary(On=on, Off=off)))
+    layers = dictionary(OCGs=ArrayObject([on, off]), D=dictionary(OFF=ArrayObject([off])))
+    writer.root_object.update(dictionary(OCProperties=layers))
+    writer.write(path)
+    assert shown_and_gaps(path) == (["质保三年。"], [True])
+
+
+def dictionary(**entries):
+    return DictionaryObject({NameObject(f"/{key}"): value for key, value in entries.items()})
+
+
+def test_what_is_cropped_off_is_in_neither_view(tmp_path):
+    sheet = Sheet(path := tmp_path / "a.pdf", cropBox=(0, 0, 300, 800))
+    sheet.write(100, "质保三年。")
+    sheet.write(100, CLAUSE, left=320)
+    sheet.save()
+    assert shown_and_gaps(path) == (["质保三年。"], [])
+    assert [page.text.strip() for page in read_pages(path).pages] == ["质保三年。"]
+
+
+@pytest.mark.parametrize("in_use", [False, True])
+def test_headers_for_first_and_even_pages_count_only_where_they_are_switched_on(tmp_path, in_use):
+    document = word_document(paragraph("质保三年。"))
+    section = document.sections[0]
+    section.first_page_header.paragraphs[0].text = "旧项目的首页"
+    section.even_page_header.paragraphs[0].text = "旧项目的偶数页"
+    section.different_first_page_header_footer = document.settings.odd_and_even_pages_header_footer = in_use
+    document.save(path := tmp_path / "a.docx")
+    assert len(texts(read(path))) == (3 if in_use else 1)
 
 
 def test_a_line_through_words_in_a_pdf_strikes_them_but_an_underline_or_a_rule_does_not(tmp_path):

@@ -14,22 +14,28 @@ from jarvis_assets.documents import limits
 from jarvis_assets.documents.layout.geometry import Box
 from jarvis_assets.documents.pdf.text import placing
 
-_SHAPE_SEGMENTS = 12
+_RECTANGLE_SEGMENTS, _SHAPE_SEGMENTS = 6, 12
 _UNDERLINE_POINTS = 5
 _INVISIBLE = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
+Drawn = tuple[object, pypdfium2.PdfMatrix | None]
+"""An object, with the matrix of the form that holds it."""
 
 
 @dataclass
 class Artwork:
     images: list[tuple[Box, tuple[int, int]]] = field(default_factory=list)
     """Where each is shown, and its size in pixels."""
-    paths: int = 0
+    path_boxes: list[Box] = field(default_factory=list)
+    """As the file counts them."""
     ruled: bool = False
     """Some path is more than an underline, so there may be a table."""
     curve_segments: int = 0
     invisible_text: bool = False
     picture_over_text: bool = False
     """One of half the page or more is drawn after some text."""
+    texts: list[Drawn] = field(default_factory=list)
+    covers: list[tuple[Box, int]] = field(default_factory=list)
+    """Opaque rectangles that could hide a character, as the file counts them, and how many texts each follows."""
 
 
 def is_invisible(text_object: object) -> bool:
@@ -37,35 +43,42 @@ def is_invisible(text_object: object) -> bool:
 
 
 def artwork_of(page: pypdfium2.PdfPage) -> Artwork:
-    artwork, after_text = Artwork(), False
+    artwork = Artwork()
     shown = placing(page, page.get_rotation())
     for kind, handle, matrix in _objects(page.raw, pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject, None):
         if kind == pdfium.FPDF_PAGEOBJ_PATH:
-            artwork.paths += 1
-            if not artwork.ruled:
-                _, bottom, _, top = pypdfium2.PdfObject(handle, page=page, pdf=page.pdf).get_bounds()
-                artwork.ruled = matrix is not None or top - bottom > _UNDERLINE_POINTS
+            left, bottom, right, top = box = bounds_of((handle, matrix))
+            artwork.path_boxes.append(box)
+            artwork.ruled |= top - bottom > _UNDERLINE_POINTS
             segments = pdfium.FPDFPath_CountSegments(handle)
+            if min(top - bottom, right - left) > _UNDERLINE_POINTS and segments <= _RECTANGLE_SEGMENTS:
+                artwork.covers += [(box, len(artwork.texts))] if artwork.texts and _is_opaque(handle) else []
             artwork.curve_segments += segments if segments > _SHAPE_SEGMENTS else 0
         elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
             image = pypdfium2.PdfObject(handle, page=page, pdf=page.pdf)
             corners = matrix.on_rect(*image.get_bounds()) if matrix else image.get_bounds()
             artwork.images.append((shown(*corners), image.get_px_size()))
             area = (corners[2] - corners[0]) * (corners[3] - corners[1])
-            artwork.picture_over_text |= after_text and area > math.prod(page.get_size()) / 2
+            artwork.picture_over_text |= bool(artwork.texts) and area > math.prod(page.get_size()) / 2
         elif kind == pdfium.FPDF_PAGEOBJ_TEXT:
-            after_text, artwork.invisible_text = True, artwork.invisible_text or is_invisible(handle)
+            artwork.texts.append((handle, matrix))
+            artwork.invisible_text = artwork.invisible_text or is_invisible(handle)
     artwork.images = _joined_strips(artwork.images)
     return artwork
 
 
-def path_bounds(page: pypdfium2.PdfPage) -> Iterator[Box]:
-    """As the file counts them."""
-    sides = [ctypes.c_float() for _ in range(4)]
-    for kind, handle, matrix in _objects(page.raw, pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject, None):
-        if kind == pdfium.FPDF_PAGEOBJ_PATH and pdfium.FPDFPageObj_GetBounds(handle, *sides):
-            left, bottom, right, top = (side.value for side in sides)
-            yield matrix.on_rect(left, bottom, right, top) if matrix else (left, bottom, right, top)
+def bounds_of(drawn: Drawn) -> Box:
+    """As the file counts them: left, bottom, right, top."""
+    handle, matrix = drawn
+    left, bottom, right, top = ctypes.c_float(), ctypes.c_float(), ctypes.c_float(), ctypes.c_float()
+    pdfium.FPDFPageObj_GetBounds(handle, left, bottom, right, top)
+    box = left.value, bottom.value, right.value, top.value
+    return matrix.on_rect(*box) if matrix else box
+
+
+def _is_opaque(path: object) -> bool:
+    pdfium.FPDFPath_GetDrawMode(path, fill := ctypes.c_int(), ctypes.c_int())
+    return bool(fill.value) and not pdfium.FPDFPageObj_HasTransparency(path)
 
 
 def _objects(
@@ -103,19 +116,6 @@ def images_decode(page: pypdfium2.PdfPage) -> bool:
             return False
         pdfium.FPDFBitmap_Destroy(bitmap)
     return True
-
-
-def typed_over(page: pypdfium2.PdfPage) -> Iterator[str]:
-    """Filled-in fields and typewriter notes show on the page but are not in its text layer."""
-    keys = {pdfium.FPDF_ANNOT_FREETEXT: b"Contents", pdfium.FPDF_ANNOT_WIDGET: b"V"}
-    for index in range(pdfium.FPDFPage_GetAnnotCount(page.raw)):
-        annotation = pdfium.FPDFPage_GetAnnot(page.raw, index)
-        if key := keys.get(pdfium.FPDFAnnot_GetSubtype(annotation)):
-            length = pdfium.FPDFAnnot_GetStringValue(annotation, key, None, 0)
-            buffer = (pdfium.FPDF_WCHAR * (length // 2))()
-            pdfium.FPDFAnnot_GetStringValue(annotation, key, buffer, length)
-            yield from filter(None, map(str.strip, bytes(buffer)[:-2].decode("utf-16-le", "replace").splitlines()))
-        pdfium.FPDFPage_CloseAnnot(annotation)
 
 
 def render_picture(document: pypdfium2.PdfDocument, number: int, box: Box, pixels: tuple[int, int]) -> bytes | None:

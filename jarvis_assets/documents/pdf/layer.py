@@ -67,6 +67,10 @@ class TextLayer:
                 box = self._boxes[index] = self._square(position)
         return box
 
+    def middle(self, position: int) -> tuple[float, float]:
+        left, top, right, bottom = self.box(position)
+        return (left + right) / 2, (top + bottom) / 2
+
     def _square(self, position: int) -> Box:
         """Around the ink. For a font that is written downwards, PDFium's loose box leaves the text's scale out."""
         left, bottom, right, top = self._text_page.get_charbox(self.indices[position])

@@ -10,15 +10,17 @@ import tablers
 
 from jarvis_assets.documents.blocks import Block, Paragraph, Picture, Unread
 from jarvis_assets.documents.layout.blocks import blocks_of
-from jarvis_assets.documents.layout.geometry import Box, PageLayout
+from jarvis_assets.documents.layout.geometry import Box, PageLayout, cell_at
 from jarvis_assets.documents.layout.margins import MARGIN
 from jarvis_assets.documents.layout.rulings import ruled_tables
 from jarvis_assets.documents.limits import Unreadable
 from jarvis_assets.documents.ocr.pictures import PictureReader
-from jarvis_assets.documents.pdf.artwork import artwork_of, path_bounds, render_picture, typed_over
+from jarvis_assets.documents.pdf.artwork import artwork_of, render_picture
+from jarvis_assets.documents.pdf.fields import typed_over
 from jarvis_assets.documents.pdf.fragments import fragments_of
 from jarvis_assets.documents.pdf.layer import PaleText, TextLayer
 from jarvis_assets.documents.pdf.triage import Kind, rendered, triage
+from jarvis_assets.documents.pdf.unseen import drop_cropped
 from jarvis_assets.documents.unseen import hidden_gaps
 from jarvis_assets.documents.wording import gap_reason, place
 
@@ -34,6 +36,7 @@ def read_pdf(content: bytes, document: pypdfium2.PdfDocument, pictures: PictureR
     Pictures are rendered on demand, so the document must stay open while the blocks are used.
     """
     layouts = []
+    document.init_forms()
     pale: PaleText = set()
     try:
         ruled = tablers.Document(bytes=content)
@@ -58,14 +61,17 @@ def read_pdf(content: bytes, document: pypdfium2.PdfDocument, pictures: PictureR
 def _layout(
     page: pypdfium2.PdfPage, layer: TextLayer, number: int, ruled: tablers.Document, pictures: PictureReader
 ) -> PageLayout:
+    drop_cropped(page, layer)
     artwork = artwork_of(page)
     kind, hidden = triage(page, layer, artwork, _SCAN_SHARE)
     if kind in (Kind.SCAN, Kind.GARBLED):
         return pictures.read_page(partial(rendered, page, page.get_rotation()), number, garbled=kind is Kind.GARBLED)
     _, _, width, height = layer.shown(*page.get_bbox())
-    tables = _ruled_cells(ruled, page, layer, number) if artwork.ruled and artwork.paths < _MOST_PATHS else []
-    paths = [layer.shown(*box) for box in path_bounds(page)] if 0 < artwork.paths < _MOST_PATHS else []
-    fragments = fragments_of(layer, [cell for cells in tables for cell in cells], number, paths)
+    paths = [layer.shown(*box) for box in artwork.path_boxes] if len(artwork.path_boxes) < _MOST_PATHS else []
+    tables = _ruled_cells(ruled, page, layer, number) if artwork.ruled and paths else []
+    tables = [cells for cells in tables if any(cell_at([(0, 0, width, height)], *cell[:2]) for cell in cells)]
+    fields, typed = typed_over(page, layer, number)
+    fragments = fragments_of(layer, [cell for cells in tables for cell in cells], number, paths) + fields
     layout = PageLayout(width, height, fragments, tables)
     if layer.watermarked:
         layout.extras.append((0, Unread(gap_reason("watermark"), material=False, page=number)))
@@ -74,7 +80,7 @@ def _layout(
     else:
         layout.extras += [(box[1], _picture(page, number, box, pixels)) for box, pixels in artwork.images]
         layout.extras += [(0, gap) for gap in hidden_gaps(hidden, number)]
-    layout.extras += [(math.inf, Paragraph(line, aside=place("annotation"), page=number)) for line in typed_over(page)]
+    layout.extras += [(math.inf, Paragraph(line, aside=place("annotation"), page=number)) for line in typed]
     if not layout.fragments and not layout.extras:
         layout.extras.append((0, Unread(gap_reason("blank_page"), material=False, page=number)))
     return layout

@@ -11,7 +11,7 @@ import pypdfium2.raw as pdfium
 from jarvis_assets.documents.pdf.artwork import Artwork, images_decode, is_invisible
 from jarvis_assets.documents.pdf.layer import TextLayer
 from jarvis_assets.documents.pdf.text import is_garbled
-from jarvis_assets.documents.pdf.unseen import shown_and_hidden
+from jarvis_assets.documents.pdf.unseen import LINE_START, shown_and_hidden
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -23,7 +23,6 @@ _SCAN_PIXELS = 6_000_000
 _STRAY_CHARACTERS = 80
 """A scan may carry a page number, a stamp or a scanner's name as real text."""
 _OUTLINED_TEXT_SEGMENTS = 1500
-_LINE_START = re.compile(r"\n *(\S)")
 _IN_TABLES = re.compile(r"[\d,.$%()_—-]+")
 
 
@@ -53,7 +52,7 @@ def is_plainly_text(page: pypdfium2.PdfPage, layer: TextLayer) -> bool:
         len("".join(layer.text[:1000].split())) >= _STRAY_CHARACTERS
         and not _ends_with_large_picture(page)
         and not is_garbled(_IN_TABLES.sub("", layer.text[len(layer.text) // 3 :][:300]))
-        and not any(is_invisible(layer.text_object(line.start(1))) for line in _LINE_START.finditer(layer.text))
+        and not any(is_invisible(layer.text_object(line.start(1))) for line in LINE_START.finditer(layer.text))
     )
 
 

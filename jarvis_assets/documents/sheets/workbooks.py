@@ -15,14 +15,14 @@ from jarvis_assets.documents import limits
 from jarvis_assets.documents.archives import ZIP_ERRORS
 from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Picture, Row, Table, Unread
 from jarvis_assets.documents.limits import Unreadable, require_within
-from jarvis_assets.documents.sheets.appearance import Address, SheetLook, Shown
+from jarvis_assets.documents.sheets.appearance import Address, SheetLook, Shown, part_of
 from jarvis_assets.documents.sheets.number_formats import is_blank, shown_number
 from jarvis_assets.documents.sheets.ods import shown_in_ods
 from jarvis_assets.documents.sheets.running_text import as_document
 from jarvis_assets.documents.sheets.xls import shown_in_xls
 from jarvis_assets.documents.sheets.xlsx import column_number, shown_in_xlsx
 from jarvis_assets.documents.unseen import hidden_gaps
-from jarvis_assets.documents.wording import gap_reason
+from jarvis_assets.documents.wording import gap_reason, place
 
 _CELL_ADDRESS = re.compile(rb'<(?:\w+:)?c [^<>]{0,80}?r="([A-Z]{1,3})(\d{1,7})"[^<>/]{0,120}>')
 
@@ -62,7 +62,7 @@ def read_workbook(content: bytes, found: str) -> list[Block]:
                     attached += (replace(gap, placeless=True) for gap in hidden_gaps(hidden))
     except python_calamine.PasswordError as error:
         raise Unreadable("encrypted") from error
-    except (python_calamine.CalamineError, *ZIP_ERRORS) as error:
+    except (python_calamine.CalamineError, etree.XMLSyntaxError, *ZIP_ERRORS) as error:
         raise Unreadable("corrupt", format=found.upper()) from error
     return blocks + attached
 
@@ -70,15 +70,21 @@ def read_workbook(content: bytes, found: str) -> list[Block]:
 def _sheet(sheet: python_calamine.CalamineSheet, look: SheetLook) -> list[Block]:
     values = enumerate(sheet.to_python(skip_empty_area=False))
     rows = [[look.with_strikes((y, x), _text(value, look, (y, x))) for x, value in enumerate(row)] for y, row in values]
-    merges = []
+    merges, hidden = [], list[str]()
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
         # A merged cell shows its text for as long as any of it shows.
         y = next((y for y in range(top, bottom + 1) if y not in look.hidden_rows), top)
         x = next((x for x in range(left, right + 1) if x not in look.hidden_columns), left)
         if y < len(rows) and x < len(rows[y]):
             rows[top][left], rows[y][x] = rows[y][x], rows[top][left]
+            # What a merge covers stays in the file, often as a copy of what it shows.
+            shown = rows[y][x]
+            for row in rows[top : bottom + 1]:
+                covered = row[left : right + 1]
+                hidden += [text for text in covered if text not in ("", shown)]
+                row[left : right + 1] = [""] * len(covered)
+            rows[y][x] = shown
         merges.append((slice(y + 1, bottom + 1), slice(x, right + 1)))
-    hidden = []
     blanked = {at for at, code in look.formats.items() if is_blank(code)}
     for y, row in enumerate(rows) if look.hidden_rows or look.hidden_columns or blanked else ():
         for x, text in enumerate(row):
@@ -126,8 +132,11 @@ def _checked_package(content: bytes) -> list[Block]:
             attached.append(Picture(partial(_part, package, entry)))
         elif name.startswith("xl/embeddings/") and entry.file_size:
             attached.append(Unread(gap_reason("embedded_object")))
-        elif re.fullmatch(r"xl/drawings/\w+\.xml", name) and b"<a:t>" in (_part(package, entry) or b""):
-            attached.append(Unread(gap_reason("diagram")))
+        elif re.fullmatch(r"xl/drawings/\w+\.xml", name) and b":t>" in (_part(package, entry) or b""):
+            lines = ("".join(each.itertext("{*}t")).strip() for each in part_of(package, name).iter("{*}p"))
+            attached += [
+                Paragraph(line, aside=place("text_box"), placeless=True) for line in dict.fromkeys(lines) if line
+            ]
     return attached
 
 

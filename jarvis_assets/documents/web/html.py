@@ -25,6 +25,7 @@ _BREAKING = {
     *("p", "div", "br", "li", "ul", "ol", "dl", "dt", "dd", "blockquote", "pre", "hr", "center", "caption", "tr"),
     *("section", "article", "header", "footer", "nav", "main", "aside", "form", "figure", "figcaption", "td", "th"),
 }
+_NO_TEXT_INPUTS = ("hidden", "password", "button", "submit", "reset", "image", "file")
 _BREAK = re.compile(r"break-(before|after)\s*:\s*(?:always|page)")
 _SPACES = re.compile(r"[ \t\r\n](?:[ \t\r\n]+|(?<! ))")
 _EMPTY = Cell()
@@ -124,8 +125,8 @@ class _Flow:
             self._blocks.append(_picture(element))
         elif tag in ("iframe", "embed", "object"):
             self._blocks.append(Unread(gap_reason("embedded_object")))
-        elif tag == "input" and element.get("type") in ("checkbox", "radio"):
-            self._parts.append("☐" if element.get("checked") is None else "☑")
+        elif tag in ("input", "select"):
+            self._parts.append(_filled_in(element))
         elif tag == "pre":
             self._end_paragraph()
             self._blocks += map(
@@ -152,6 +153,16 @@ class _Flow:
             self._blocks.append(self._carried.paragraph(self._label + _SPACES.sub(" ", text), level))
             self._label = ""
         self._parts.clear()
+
+
+def _filled_in(control: Element) -> str:
+    if control.tag == "select":
+        options = list(control.iter("option"))
+        chosen = [each for each in options if each.get("selected") is not None] or options[:1]
+        return "、".join("".join(each.itertext()).strip() for each in chosen)
+    if (kind := control.get("type", "").lower()) in ("checkbox", "radio"):
+        return "☐" if control.get("checked") is None else "☑"
+    return "" if kind in _NO_TEXT_INPUTS else control.get("value", "")
 
 
 @lru_cache(maxsize=1000)

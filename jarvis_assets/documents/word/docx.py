@@ -93,6 +93,18 @@ def _text_below(element: Element) -> str:
     return "".join(text.text or "" for text in element.iter(TEXT))
 
 
+def _margins_in_use(package: WordPackage) -> Iterator[Element]:
+    """A file keeps its headers for first and even pages, often a former project's, after they are switched off."""
+    facing = is_on(package.xml("word/settings.xml").find(W + "evenAndOddHeaders"))
+    current: dict[tuple[str, str], Element] = {}
+    for section in package.body.iter(W + "sectPr"):
+        if section.getparent().tag != W + "sectPrChange":
+            references = section.iterchildren(W + "headerReference", W + "footerReference")
+            current |= {(each.tag, each.get(W + "type", "")): each for each in references}
+            used = {"first": is_on(section.find(W + "titlePg")), "even": facing}
+            yield from (each for (_, kind), each in current.items() if used.get(kind, True))
+
+
 def read_word(package: WordPackage) -> list[Block]:
     return _Walk(package).document()
 
@@ -121,7 +133,7 @@ class _Walk:
     def _margins(self) -> Iterator[Paragraph]:
         """Each different line of the headers and footers, once. Page numbers and logos are left out."""
         seen = set()
-        references = self._package.body.iter(W + "headerReference", W + "footerReference")
+        references = _margins_in_use(self._package)
         for name in dict.fromkeys(self._package.targets.get(reference.get(R + "id"), "") for reference in references):
             part = self._package.xml(name)
             for element in self._opened(part).iter(_PARAGRAPH):

@@ -13,6 +13,7 @@ from jarvis_assets.documents.limits import Unreadable
 from jarvis_assets.documents.unseen import as_struck, hidden_gaps
 from jarvis_assets.documents.word.legacy_binary import Prepared, in_chinese, prepare
 from jarvis_assets.documents.word.legacy_boxes import Box
+from jarvis_assets.documents.word.legacy_fields import spelt_out_rtf
 from jarvis_assets.documents.word.legacy_marks import marked_odt, marked_rtf
 from jarvis_assets.documents.word.numbering import spell
 from jarvis_assets.documents.word.runs import EQUATION
@@ -29,7 +30,11 @@ _NUMBER_STYLES = {
 
 
 def read_legacy_word(content: bytes, found: Literal["doc", "rtf", "odt"]) -> list[Block]:
-    prepared = prepare(content) if found == "doc" else Prepared((marked_rtf if found == "rtf" else marked_odt)(content))
+    if found == "rtf":
+        spelt_out, fields_shown = spelt_out_rtf(content)
+        prepared = Prepared(marked_rtf(spelt_out), fields_shown=fields_shown)
+    else:
+        prepared = prepare(content) if found == "doc" else Prepared(marked_odt(content))
     try:
         document = anydoc.to_document(prepared.content, found)
     except anydoc.EncryptedError as error:
@@ -42,6 +47,8 @@ def read_legacy_word(content: bytes, found: Literal["doc", "rtf", "odt"]) -> lis
     blocks += [Picture(partial(bytes, picture), placeless=True) for picture in prepared.pictures]
     if _has_equation(content):
         blocks.append(Unread(gap_reason("formula"), material=False, placeless=True))
+    if not prepared.fields_shown:
+        blocks.append(Unread(gap_reason("form_fields"), placeless=True))
     if not prepared.complete:
         blocks.append(Unread(gap_reason("old_word"), placeless=True))
     return blocks

@@ -1,6 +1,6 @@
 """What anydoc misses in a DOC file, put right in the copy that it is given or read beside it.
 
-It writes 一、 as 1、, keeps hidden and deleted text, and passes over text boxes and floating pictures.
+It writes 一、 as 1、, keeps hidden and deleted text, and passes over text boxes, form fields and floating pictures.
 """
 
 import io
@@ -12,12 +12,17 @@ from dataclasses import dataclass, field
 import olefile
 
 from jarvis_assets.documents.word.legacy_boxes import Box, Stretch, text_boxes
+from jarvis_assets.documents.word.legacy_fields import spell_out_doc
 from jarvis_assets.documents.word.numbering import spell
+
+Run = tuple[int, int, dict[int, int]]
+"""Where it starts and ends in the main stream, and its properties by their codes."""
 
 # Offsets and codes are those of the format's specification, [MS-DOC].
 _FLAGS_AT, _STYLES_AT, _RUNS_AT, _PIECES_AT, _LIST_TABLE_AT = 0x0A, 0xA2, 0xFA, 0x01A2, 0x02E2
 _PAGE_BYTES, _ONE_BYTE_TEXT = 512, 0x40000000
 _FATES = {0x0800: "deleted", 0x083C: "hidden", 0x0837: "struck", 0x2A53: "struck"}
+_DATA_OFFSET = 0x6A03
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, None, 3)
 _PARAGRAPH_MARK, _OPTIONAL_HYPHEN = 0x0D, 0x1F
 # Hidden becomes italic, as in `legacy_marks`. Italic and bold become outline, and a double strike a single one.
@@ -38,6 +43,7 @@ class Prepared:
     """anydoc does keep Roman numerals, so Chinese lists were switched to those. `in_chinese` switches a label back."""
     text_boxes: dict[str, Box] = field(default_factory=dict)
     pictures: tuple[bytes, ...] = ()
+    fields_shown: bool = True
     complete: bool = True
 
 
@@ -53,14 +59,17 @@ def prepare(content: bytes) -> Prepared:
             table = bytearray(container.openstream(name).read())
             start, length = struct.unpack_from("<II", main, _LIST_TABLE_AT)
             switched = bool(length) and _switch_formats(table, start)
-            pieces = list(_pieces(main, table))
-            boxes = text_boxes(main, table, pieces, _mark_runs(main, table, pieces))
+            pieces, runs = list(_pieces(main, table)), [run for run in _runs(main, table) if run[2]]
+            data = container.openstream("Data").read() if container.exists("Data") else b""
+            offsets = {start: operands[_DATA_OFFSET] for start, _, operands in runs if _DATA_OFFSET in operands}
+            fields_shown = spell_out_doc(main, data, offsets)
+            boxes = text_boxes(main, table, pieces, _mark_runs(main, runs, pieces))
             start, length = struct.unpack_from("<II", main, _STYLES_AT)
             _swap(table, start, start + length)
             _require_no_loop(container, name, "WordDocument")
             container.write_stream(name, bytes(table))
             container.write_stream("WordDocument", bytes(main))
-            return Prepared(copy.getvalue(), switched, boxes, floating_pictures(main))
+            return Prepared(copy.getvalue(), switched, boxes, floating_pictures(main), fields_shown)
     except (OSError, ValueError, IndexError, TypeError, struct.error):
         return Prepared(content, complete=False)
 
@@ -101,11 +110,8 @@ def _swap(stream: bytearray, start: int, end: int) -> None:
     stream[start:end] = _SWITCH.sub(lambda code: _SWAPS[bytes(code[0])], stream[start:end])
 
 
-def _mark_runs(main: bytearray, table: bytearray, pieces: list[Stretch]) -> dict[int, str]:
-    """Deleted characters become optional hyphens, which do not show. Cell marks stay.
-
-    Returns the fate of each character that is not simply shown, by its place in `main`."""
-    fates = {}
+def _runs(main: bytearray, table: bytearray) -> Iterator[Run]:
+    """Those with formatting of their own, as it was. In `main`, its switches are swapped."""
     at, length = struct.unpack_from("<II", main, _RUNS_AT)
     count = (length - 4) // 8
     for number in set(struct.unpack_from(f"<{count}I", table, at + 4 * (count + 1))):
@@ -113,27 +119,36 @@ def _mark_runs(main: bytearray, table: bytearray, pieces: list[Stretch]) -> dict
         edges = struct.unpack_from(f"<{page[-1] + 1}I", page)
         _swap(main, number * _PAGE_BYTES + 5 * len(edges) - 1, (number + 1) * _PAGE_BYTES - 1)
         for run in range(page[-1]):
-            offset = 2 * page[4 * len(edges) + run]
-            if not offset or not (fate := _fate(page[offset + 1 : offset + 1 + page[offset]])):
-                continue
-            for start, end, width in pieces:
-                for place in range(max(start, edges[run]), min(end, edges[run + 1], len(main) - 1), width):
-                    code = int.from_bytes(main[place : place + width], "little")
-                    if code > _OPTIONAL_HYPHEN or (code, fate) == (_PARAGRAPH_MARK, "deleted"):
-                        fates[place] = fate
-                        if fate == "deleted":
-                            main[place : place + width] = _OPTIONAL_HYPHEN.to_bytes(width, "little")
-    return fates
+            if offset := 2 * page[4 * len(edges) + run]:
+                yield edges[run], edges[run + 1], _operands(page[offset + 1 : offset + 1 + page[offset]])
 
 
-def _fate(properties: bytes) -> str:
-    at, switched_on = 0, set()
+def _operands(properties: bytes) -> dict[int, int]:
+    at, operands = 0, {}
     while at + 2 < len(properties):
         code = int.from_bytes(properties[at : at + 2], "little")
-        if properties[at + 2] & 1:
-            switched_on.add(code)
-        at += 2 + (_OPERAND_BYTES[code >> 13] or 1 + properties[at + 2])
-    return next((fate for code, fate in _FATES.items() if code in switched_on), "")
+        size = _OPERAND_BYTES[code >> 13] or 1 + properties[at + 2]
+        if code in _FATES or code == _DATA_OFFSET:
+            operands[code] = int.from_bytes(properties[at + 2 : at + 2 + size], "little")
+        at += 2 + size
+    return operands
+
+
+def _mark_runs(main: bytearray, runs: list[Run], pieces: list[Stretch]) -> dict[int, str]:
+    """Deleted characters become optional hyphens, which do not show. Cell marks stay.
+
+    Returns the fate of each character that is not simply shown, by its place in `main`."""
+    fates = {}
+    for first, last, operands in runs:
+        fate = next((fate for code, fate in _FATES.items() if operands.get(code, 0) & 1), "")
+        for start, end, width in pieces if fate else ():
+            for place in range(max(start, first), min(end, last, len(main) - 1), width):
+                code = int.from_bytes(main[place : place + width], "little")
+                if code > _OPTIONAL_HYPHEN or (code, fate) == (_PARAGRAPH_MARK, "deleted"):
+                    fates[place] = fate
+                    if fate == "deleted":
+                        main[place : place + width] = _OPTIONAL_HYPHEN.to_bytes(width, "little")
+    return fates
 
 
 def _switch_formats(table: bytearray, start: int) -> bool:

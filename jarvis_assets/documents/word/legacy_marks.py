@@ -13,6 +13,7 @@ from lxml import etree
 from jarvis_assets.documents import limits
 from jarvis_assets.documents.archives import ZIP_ERRORS
 from jarvis_assets.documents.limits import Unreadable, require_within
+from jarvis_assets.documents.word.legacy_fields import spell_out_odt
 
 _RTF_SWAPS = {b"v": b"i", b"i": b"v", b"deleted": b"b", b"mvfrom": b"b", b"b": b"deleted", b"striked": b"strike"}
 # anydoc also reads the entries of an index or a contents page, and runs a text box into its paragraph.
@@ -59,6 +60,7 @@ def _marked_part(part: bytes) -> bytes:
     root = etree.fromstring(part, etree.XMLParser(resolve_entities=False))
     # anydoc runs a comment, and the pinyin above a word, into the text.
     etree.strip_elements(root, "{*}annotation", _TEXT + "ruby-text", with_tail=False)
+    spell_out_odt(root)
     for styles in root.iterchildren("{*}automatic-styles"):
         style = etree.SubElement(styles, _STYLE + "style", {_STYLE + "name": _HIDING_STYLE, _STYLE + "family": "text"})
         etree.SubElement(style, _STYLE + "text-properties", {_TEXT + "display": "none"})
