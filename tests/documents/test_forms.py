@@ -50,3 +50,12 @@ def test_a_pdfs_fields_are_read_where_they_stand(tmp_path):
         sheet.write(200, label, left=left + 13)
     sheet.save()
     assert [text.replace(" ", "") for text in texts(read(path))] == ["保证金为15%。", FILLED_IN[1]]
+
+
+def test_a_field_of_several_lines_stays_in_its_cell(tmp_path):
+    sheet = Sheet(path := tmp_path / "a.pdf")
+    sheet.ruled(100, [60, 160, 400], ["项", "内容"], ["质保", "\n"])
+    place = {"x": 165, "y": 630, "width": 230, "height": 38}
+    sheet.acroForm.textfield(name="terms", value="Three years\nOn site", fieldFlags="multiline", **place)
+    sheet.save()
+    assert texts(read(path))[1] == "质保 | Three years\nOn site"

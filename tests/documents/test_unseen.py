@@ -233,6 +233,20 @@ def test_a_box_painted_over_a_number_hides_it_unless_it_is_a_highlight(tmp_path,
     assert texts(read(path)) == [shown]
 
 
+def test_text_that_is_clipped_away_or_runs_off_the_page_is_a_gap(tmp_path):
+    sheet = Sheet(path := tmp_path / "a.pdf")
+    window = sheet.beginPath()
+    window.rect(50, 690, 400, 30)
+    sheet.clipPath(window, stroke=0)
+    sheet.write(100, "质保三年。")
+    sheet.write(200, CLAUSE)
+    sheet.showPage()
+    sheet.write(100, "按期付款。")
+    sheet.write(900, CLAUSE)
+    sheet.save()
+    assert shown_and_gaps(path) == (["质保三年。", "按期付款。"], [True, True])
+
+
 def test_a_forms_hints_under_a_box_are_no_hidden_clause():
     assert [gap.material for text in ("（盖章） （签字）", "（仅限国企）") for gap in hidden_gaps(text)] == [True]
 

@@ -8,31 +8,32 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from jarvis_assets.documents.layout.geometry import Box, Fragment, cell_at
-from jarvis_assets.documents.pdf.layer import TextLayer
+from jarvis_assets.documents.pdf.layer import BLANK, TextLayer
 
 _UNSEEN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
 _TICKED_KINDS = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
-_LINE_POINTS, _TYPE_POINTS = 30, 12
+_TYPE_POINTS = 12
 
 
 def typed_over(page: pypdfium2.PdfPage, layer: TextLayer, number: int) -> tuple[list[Fragment], list[str]]:
-    """The fields of one line, each to be read where it stands, and the lines of all else.
+    """The lines that fill in the page, each to be read where it stands, and those of notes beside it.
 
-    Also takes out of the layer the underscores that such a field fills."""
+    Also takes out of the layer the underscores that a field fills."""
     fields: dict[Box, str] = {}
-    rest: list[str] = []
-    for text, box, is_field in _typed(page):
-        _, top, _, bottom = box = layer.shown(*box)
+    notes: list[str] = []
+    for text, box, fills_in in _typed(page):
+        left, top, right, bottom = layer.shown(*box)
         lines = list(filter(None, map(str.strip, text.splitlines())))
-        if is_field and len(lines) == 1 and bottom - top < _LINE_POINTS:
-            fields[box] = lines[0]
-        else:
-            rest += lines
+        notes += [] if fills_in else lines
+        for row, line in enumerate(lines if fills_in else ()):
+            height = (bottom - top) / len(lines)
+            end = min(right, left + len(line) * _TYPE_POINTS) if len(lines) > 1 else right
+            fields[left, top + row * height, end, top + (row + 1) * height] = line
     if boxes := list(fields):
         layer.text = "".join(
-            "\r" if sign in "_＿" and cell_at(boxes, *layer.middle(at)) else sign for at, sign in enumerate(layer.text)
+            BLANK if sign in "_＿" and cell_at(boxes, *layer.middle(at)) else sign for at, sign in enumerate(layer.text)
         )
-    return [Fragment(text, *box, min(box[3] - box[1], _TYPE_POINTS), number) for box, text in fields.items()], rest
+    return [Fragment(text, *box, min(box[3] - box[1], _TYPE_POINTS), number) for box, text in fields.items()], notes
 
 
 def _typed(page: pypdfium2.PdfPage) -> Iterator[tuple[str, Box, bool]]:
@@ -43,7 +44,9 @@ def _typed(page: pypdfium2.PdfPage) -> Iterator[tuple[str, Box, bool]]:
         if (is_field or kind == pdfium.FPDF_ANNOT_FREETEXT) and not pdfium.FPDFAnnot_GetFlags(annotation) & _UNSEEN:
             pdfium.FPDFAnnot_GetRect(annotation, place := pdfium.FS_RECTF())
             (left, right), (bottom, top) = sorted((place.left, place.right)), sorted((place.bottom, place.top))
-            yield _text(annotation, is_field, page.pdf.formenv), (left, bottom, right, top), is_field
+            intent = _string(partial(pdfium.FPDFAnnot_GetStringValue, annotation, b"IT")).lower()
+            fills_in = is_field or intent == "freetexttypewriter"
+            yield _text(annotation, is_field, page.pdf.formenv), (left, bottom, right, top), fills_in
         pdfium.FPDFPage_CloseAnnot(annotation)
 
 

@@ -15,6 +15,8 @@ from jarvis_assets.core.text import HAN
 from jarvis_assets.documents.layout.geometry import Box
 from jarvis_assets.documents.pdf.text import characters, placing
 
+BLANK = "\r"
+"""In place of a character that does not show. It keeps the index, and adds no space to its line."""
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 # A row of amounts is one word, which spares a filing most of the looking.
 _WORD = re.compile(r"(?:-?\d+[,.][\d,.]+%? )*\S+")

@@ -13,7 +13,7 @@ from jarvis_assets.documents.pdf.artwork import artwork_of
 from jarvis_assets.documents.pdf.layer import PaleText, TextLayer
 from jarvis_assets.documents.pdf.lines import lines_of
 from jarvis_assets.documents.pdf.triage import SCAN_SHARE_BY_PAGE, Kind, is_plainly_text, triage
-from jarvis_assets.documents.pdf.unseen import drop_cropped
+from jarvis_assets.documents.pdf.unseen import drop_off_page, is_cropped
 from jarvis_assets.documents.unseen import hidden_gaps
 from resources.wording.messages import Message
 
@@ -54,7 +54,8 @@ def read_pdf_pages(pdf: pypdfium2.PdfDocument, ocr: "Ocr | None", thorough: bool
 
 def _from_layer(sheet: pypdfium2.PdfPage, layer: TextLayer, number: int) -> tuple[Page, str]:
     """The page, and why that may not be all of it."""
-    drop_cropped(sheet, layer)
+    if is_cropped(sheet):
+        drop_off_page(sheet, layer)
     if is_plainly_text(sheet, layer):
         return page_of(number, lines_of(layer)), ""
     kind, hidden = triage(sheet, layer, artwork_of(sheet), SCAN_SHARE_BY_PAGE)

@@ -20,7 +20,7 @@ from jarvis_assets.documents.pdf.fields import typed_over
 from jarvis_assets.documents.pdf.fragments import fragments_of
 from jarvis_assets.documents.pdf.layer import PaleText, TextLayer
 from jarvis_assets.documents.pdf.triage import Kind, rendered, triage
-from jarvis_assets.documents.pdf.unseen import drop_cropped
+from jarvis_assets.documents.pdf.unseen import drop_off_page, is_cropped
 from jarvis_assets.documents.unseen import hidden_gaps
 from jarvis_assets.documents.wording import gap_reason, place
 
@@ -61,7 +61,7 @@ def read_pdf(content: bytes, document: pypdfium2.PdfDocument, pictures: PictureR
 def _layout(
     page: pypdfium2.PdfPage, layer: TextLayer, number: int, ruled: tablers.Document, pictures: PictureReader
 ) -> PageLayout:
-    drop_cropped(page, layer)
+    beyond = drop_off_page(page, layer)
     artwork = artwork_of(page)
     kind, hidden = triage(page, layer, artwork, _SCAN_SHARE)
     if kind in (Kind.SCAN, Kind.GARBLED):
@@ -79,7 +79,7 @@ def _layout(
         layout = pictures.read_layered(rendered(page, layer.rotation), layout, number)
     else:
         layout.extras += [(box[1], _picture(page, number, box, pixels)) for box, pixels in artwork.images]
-        layout.extras += [(0, gap) for gap in hidden_gaps(hidden, number)]
+        layout.extras += [(0, gap) for gap in hidden_gaps(hidden + ("" if is_cropped(page) else beyond), number)]
     layout.extras += [(math.inf, Paragraph(line, aside=place("annotation"), page=number)) for line in typed]
     if not layout.fragments and not layout.extras:
         layout.extras.append((0, Unread(gap_reason("blank_page"), material=False, page=number)))

@@ -11,7 +11,8 @@ import pypdfium2.raw as pdfium
 from jarvis_assets.documents.pdf.artwork import Artwork, images_decode, is_invisible
 from jarvis_assets.documents.pdf.layer import TextLayer
 from jarvis_assets.documents.pdf.text import is_garbled
-from jarvis_assets.documents.pdf.unseen import LINE_START, shown_and_hidden
+from jarvis_assets.documents.pdf.undrawn import LINE_START
+from jarvis_assets.documents.pdf.unseen import shown_and_hidden
 
 if TYPE_CHECKING:
     from PIL.Image import Image
