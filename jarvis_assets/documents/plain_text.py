@@ -32,7 +32,7 @@ _SLACK = 0.07
 def read_text(text: str) -> list[Block]:
     require_within(text.count("\n") + text.count("\r"), 6 * limits.CHUNKS, "too_many_chunks")
     require_within(text.count("\t") + text.count("|"), limits.CELLS, "too_many_cells")
-    lines = text.splitlines()
+    lines = [line.rstrip(" ") for line in text.splitlines()]
     drawn = list(drawn_tables(lines)) if _DRAWN_RULE.search(text) else []
     edges = [0, *(edge for place, _ in drawn for edge in (place.start, place.stop)), len(lines)]
     stretches = [lines[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]

@@ -33,6 +33,8 @@ def test_hard_wrapped_text_is_joined_into_clauses_and_rows(tmp_path, width, betw
     lines = ["甲" * 2 * width, "第一章 需求", *clauses, *rows]
     wrapped = between.join("\n".join([line] if "\t" in line else textwrap.wrap(line, width)) for line in lines)
     assert texts(read(saved(tmp_path, "a.txt", wrapped))) == [line.replace("\t", " | ") for line in lines]
+    padded = "\n".join(line if "\t" in line else line + "  " for line in wrapped.splitlines())
+    assert texts(read(saved(tmp_path, "b.txt", padded))) == texts(read(tmp_path / "a.txt"))
 
 
 def test_lines_that_merely_have_one_length_stay_apart(tmp_path):
