@@ -179,7 +179,8 @@ def test_a_double_click_opens_the_desk_which_takes_a_dropped_file_and_stops_on_c
     window.type("\x03")
     assert window.ended() == 0 and "Stopped." in window.text
     assert wine.pythons() == []
-    assert [log.name for log in HOME.glob("logs/*.log") if b"Traceback" in log.read_bytes()] == []
+    for log in HOME.glob("logs/*.log"):
+        assert b"Traceback" not in log.read_bytes(), log.read_text("utf-8", "replace")
 
 
 def test_closing_the_window_leaves_nothing_running():
