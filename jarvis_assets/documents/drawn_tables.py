@@ -6,10 +6,9 @@ from itertools import groupby, pairwise
 
 from jarvis_assets.documents import limits
 from jarvis_assets.documents.blocks import Cell, Paragraph, Row, Table
-from jarvis_assets.documents.structure.markers import marker_of
+from jarvis_assets.documents.structure.markers import BULLETS, marker_of
 
 _BAR = re.compile("[|│┃]")
-_BULLET = re.compile("[★▲●■◆☐☑□•※]")
 _RULE = re.compile(r"(?=.*(?:\+[-=]{2}|[┌├└┏┣┗][─━]))[-=+|─-╋\s]+")
 
 
@@ -41,7 +40,7 @@ def _cell(lines: list[str]) -> Cell:
     """A paragraph ends at a line that has room left, if its sentence ends or an item follows."""
     texts = [""]
     for above, line in pairwise(["", *lines]):
-        starts_item = marker_of(line.strip()) or _BULLET.match(line.strip())
+        starts_item = marker_of(line.strip()) or line.strip().startswith(BULLETS)
         if above.endswith("  ") and (starts_item or above.rstrip().endswith(("。", "；", "："))):
             texts.append("")
         texts[-1] += line.strip()

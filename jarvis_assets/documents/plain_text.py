@@ -11,7 +11,7 @@ from jarvis_assets.documents import limits
 from jarvis_assets.documents.blocks import Block, Cell, Paragraph, Row, Table, Unread
 from jarvis_assets.documents.drawn_tables import drawn_tables
 from jarvis_assets.documents.limits import require_within
-from jarvis_assets.documents.structure.markers import DIVISIONS, marker_of
+from jarvis_assets.documents.structure.markers import BULLETS, DIVISIONS, marker_of
 from jarvis_assets.documents.wording import gap_reason
 
 _CELL_EDGE = re.compile(r"\t|(?:^| )\|(?= |$)")
@@ -19,7 +19,7 @@ _DRAWN_RULE = re.compile(r"\+--|[┌┏]")
 _NUMBERED_ROW = re.compile(r"\d{1,2}(?:\t| \| )\S.*(?:\t| \|)")
 _CELL_A_LINE = re.compile(r"(?m)^(?:序\s?号|编号|项号)\n+(?:[^\d\n。|\t]{1,20}\n+){1,16}[1１]$")
 _ENDED = re.compile(r"(?:[。；;：:！？!?]|(?<!\d)\.)[）)”]?\s*$")
-_NEW_ITEM = re.compile(r"\s*[★▲●■◆☐☑□•※]|\u3000\u3000| {4}")
+_NEW_ITEM = re.compile(rf"\s*[{''.join(BULLETS)}]|\u3000\u3000| {{4}}")
 _LETTERED = re.compile(r"[（(]?[A-Za-z][.、）)]")
 _TITLE = re.compile(r"[\w\s、（）()]{0,20}")
 _LABELLED = re.compile(r"\w{2,8}[：:]")

@@ -6,10 +6,9 @@ from itertools import pairwise
 from jarvis_assets.documents.blocks import Paragraph
 from jarvis_assets.documents.layout.geometry import Fragment
 from jarvis_assets.documents.layout.labels import are_entries
-from jarvis_assets.documents.structure.markers import DIVISIONS, marker_of
+from jarvis_assets.documents.structure.markers import BULLETS, DIVISIONS, marker_of
 
 _SENTENCE_END = re.compile(r"[。；;：:！？!?][）)”]?$")
-_BULLETS = tuple("★▲●■◆☐☑□•※")
 _FIRST_WORD = re.compile(r"[（(“《【]?(?:[!-~]{1,40}|.)[，。、；：）”》】]{0,2}")
 _PAUSE = re.compile(r"^[^：:]*[，。；、）]")
 _PROSE_CHARACTERS, _RIGHT_INDENT = 25, 2.2
@@ -59,7 +58,7 @@ def wraps(line: Fragment, following: Fragment, right: float) -> bool:
         return False
     if line.page == following.page and following.top - line.bottom > 2.2 * line.size:
         return False
-    if following.text.startswith(_BULLETS) or _LEADER.search(line.text[-12:]) or are_entries(line, following):
+    if following.text.startswith(BULLETS) or _LEADER.search(line.text[-12:]) or are_entries(line, following):
         return False
     ended = bool(_SENTENCE_END.search(line.text[-2:]))
     indented = following.left > line.left + 0.8 * line.size

@@ -17,7 +17,7 @@ from jarvis_assets.documents.pdf.text import characters, placing
 
 BLANK = "\r"
 """In place of a character that does not show. It keeps the index, and adds no space to its line."""
-_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 # A row of amounts is one word, which spares a filing most of the looking.
 _WORD = re.compile(r"(?:-?\d+[,.][\d,.]+%? )*\S+")
 _PALE = range(165, 250)
@@ -108,7 +108,7 @@ class TextLayer:
         return mode(round(angle / 90) % 4 * 90 for angle in angles or [0])
 
     def _put_in_order(self, pale_before: PaleText) -> None:
-        lines = [(line, self._words(line)) for line in _LINE.finditer(self.text)]
+        lines = [(line, self._words(line)) for line in LINE.finditer(self.text)]
         unwanted = self._watermarks([word for _, words in lines for word in words], pale_before)
         self.watermarked = bool(unwanted)
         unwanted.update(self._overprinted([line for line, _ in lines]))

@@ -1,17 +1,14 @@
 """Text in a PDF that the page does not show: a scanner's text layer, hidden text, or what lies beyond its edge."""
 
-import re
-
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 from jarvis_assets.documents.layout.geometry import cell_at
 from jarvis_assets.documents.pdf.artwork import Artwork, is_invisible
-from jarvis_assets.documents.pdf.layer import BLANK, TextLayer
+from jarvis_assets.documents.pdf.layer import BLANK, LINE, TextLayer
 from jarvis_assets.documents.pdf.undrawn import renderings, undrawn_positions
 
 _PROBE_SCALE = 0.5
-_LINE = re.compile(r"\S(?:.*\S)?")
 
 
 def shown_and_hidden(page: pypdfium2.PdfPage, layer: TextLayer, artwork: Artwork) -> tuple[str, str]:
@@ -40,7 +37,7 @@ def is_cropped(page: pypdfium2.PdfPage) -> bool:
 def drop_off_page(page: pypdfium2.PdfPage, layer: TextLayer) -> str:
     """Takes what lies beyond the page's edge out of the layer, and returns it."""
     sheet, text = [layer.shown(*page.get_bbox())], layer.text
-    ends = (at for line in _LINE.finditer(text) for at in (line.start(), line.end() - 1))
+    ends = (at for line in LINE.finditer(text) for at in (line.start(), line.end() - 1))
     if all(cell_at(sheet, *layer.middle(at)) for at in ends):
         return ""
     beyond = {at for at, sign in enumerate(text) if not (sign.isspace() or cell_at(sheet, *layer.middle(at)))}

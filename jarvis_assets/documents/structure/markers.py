@@ -19,6 +19,7 @@ _MARKER = re.compile(
     )""",
     re.VERBOSE | re.ASCII,
 )
+BULLETS = tuple("★▲●■◆☐☑□•※")
 DIVISIONS = ("册", "卷", "篇", "编", "部分", "章", "节")
 """From the outermost, as they usually nest."""
 _DIGITS = {digit: index for index, digit in enumerate("零一二三四五六七八九")}
